@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use ferric_rig::{Dialogue, SimEngine};
+use ferric_cpu::{Dialogue, SimEngine};
 
 use crate::uci::Answer;
 
@@ -31,7 +31,7 @@ impl Simulator {
     /// The answer, and the cycles that the search took.
     pub fn search(&mut self, position: &str, limits: &str) -> Result<(Answer, u64)> {
         self.0.tell(&format!("position {position}"))?;
-        let ferric_rig::Answer { best_move, score, depth, nodes, cycles } = self.0.go(limits)?;
+        let ferric_cpu::Answer { best_move, score, depth, nodes, cycles } = self.0.go(limits)?;
         let mut answer = Answer { best_move, depth: depth.into(), nodes, ..Answer::default() };
         answer.read(&format!("info score {score}"));
         Ok((answer, cycles))

@@ -2,23 +2,22 @@
 
 mod bench;
 pub mod boot;
-mod cpu;
-mod dialogue;
 mod games;
 mod price;
 mod profile;
-mod sim65;
 mod size;
 mod symbols;
+mod twins;
 
 pub use bench::{Bench, bench};
-pub use cpu::{Bus, Cpu, Memory, UndocumentedOpcode, disassemble};
-pub use dialogue::{Answer, Dialogue, HostEngine, SimEngine, Twins};
+pub use ferric_cpu::{
+    Answer, Bus, Cpu, Dialogue, Memory, Sim65, SimEngine, Stop, UndocumentedOpcode, disassemble,
+};
 pub use games::{Ending, Game, same_position};
 pub use price::{Price, Sample, price};
 pub use profile::{Profile, profile};
-pub use sim65::{Sim65, Stop};
 pub use size::{Sizes, engine_room, sizes};
+pub use twins::{HostEngine, Twins};
 
 /// The version of the JSON that the rig's tasks print.
 const REPORT_VERSION: u32 = 1;

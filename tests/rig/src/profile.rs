@@ -71,7 +71,7 @@ pub fn profile(image: &Image, limits: &str, listed: Option<&str>) -> Result<Prof
         nodes += Answer::parse(&reply)?.nodes;
     }
 
-    let memory = engine.machine.memory();
+    let memory = engine.machine().memory();
     let calls = calls_by_target(memory, &items, &tallies);
     let cycles = |tallies: &[Tally]| tallies.iter().map(|tally| tally.cycles).sum::<u64>();
     let mut functions: Vec<_> = (items.iter().filter(is_kept))

@@ -1,6 +1,6 @@
 //! Our 6502 against the `mos6502` crate, which was written by other people.
 
-use ferric_rig::{Bus, Cpu};
+use ferric_cpu::{Bus, Cpu};
 use mos6502::cpu::CPU;
 use mos6502::instruction::Nmos6502;
 use mos6502::registers::{StackPointer, Status};

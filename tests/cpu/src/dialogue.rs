@@ -1,7 +1,6 @@
-//! Talking UCI to the engine: on the 6502, on the host, or on both at once.
+//! Talking UCI to the engine on the 6502.
 
 use anyhow::{Context, Result, bail, ensure};
-use ferric_sim::{Output, Session, Words};
 use serde::Serialize;
 
 use crate::{Sim65, Stop};
@@ -72,9 +71,9 @@ pub trait Dialogue {
 /// `ferric-sim65.bin`, of any commit, running in the rig.
 #[derive(Clone)]
 pub struct SimEngine {
-    pub(crate) machine: Sim65,
+    machine: Sim65,
     /// A reply that takes more cycles than this is taken for a hang.
-    pub(crate) patience: u64,
+    patience: u64,
 }
 
 impl SimEngine {
@@ -91,7 +90,18 @@ impl SimEngine {
         self.machine.stack_bytes()
     }
 
-    pub(crate) fn send_watched(
+    /// The 6502 and its memory.
+    pub fn machine(&self) -> &Sim65 {
+        &self.machine
+    }
+
+    /// From now on, a reply that takes more cycles than this is taken for a hang.
+    pub fn set_patience(&mut self, cycles: u64) {
+        self.patience = cycles;
+    }
+
+    /// As [`Dialogue::send`], and tells `watch` the address and the cycles of each instruction.
+    pub fn send_watched(
         &mut self,
         lines: &str,
         watch: impl FnMut(u16, u64),
@@ -100,9 +110,9 @@ impl SimEngine {
         self.machine.feed(b"\n");
         let stop = self.machine.run_watched(self.patience, watch);
         let reply = String::from_utf8_lossy(&self.machine.take_output()).into_owned();
-        match stop.with_context(|| format!("the 6502 failed on `{}`", excerpt(lines)))? {
+        match stop.with_context(|| format!("the 6502 failed on `{lines:.2000}`"))? {
             Stop::NeedsInput => Ok(reply),
-            Stop::Exit(code) => bail!("the 6502 exited with {code} on `{}`", excerpt(lines)),
+            Stop::Exit(code) => bail!("the 6502 exited with {code} on `{lines:.2000}`"),
         }
     }
 }
@@ -115,78 +125,4 @@ impl Dialogue for SimEngine {
     fn cycles(&self) -> u64 {
         self.machine.cycles()
     }
-}
-
-/// The same Rust, compiled for the host.
-pub struct HostEngine(Box<Session>);
-
-impl Default for HostEngine {
-    fn default() -> Self {
-        let mut session = Box::new(Session::new());
-        session.new_game();
-        Self(session)
-    }
-}
-
-impl Dialogue for HostEngine {
-    fn send(&mut self, lines: &str) -> Result<String> {
-        struct Reply(String);
-        impl Output for Reply {
-            fn byte(&mut self, byte: u8) {
-                self.0.push(byte.into());
-            }
-        }
-        let mut reply = Reply(String::new());
-        self.0.serve(&mut Words::new(lines.bytes()), &mut reply);
-        Ok(reply.0)
-    }
-
-    fn cycles(&self) -> u64 {
-        0
-    }
-}
-
-/// The host and the 6502 side by side. It is an error for their replies to differ in one byte.
-pub struct Twins {
-    host: HostEngine,
-    sim: SimEngine,
-}
-
-impl Twins {
-    /// `image` must be built from this checkout.
-    pub fn start(image: &[u8]) -> Result<Self> {
-        Ok(Self { host: HostEngine::default(), sim: SimEngine::start(image)? })
-    }
-
-    /// The most stack that the 6502 has used.
-    pub fn stack_bytes(&self) -> u16 {
-        self.sim.stack_bytes()
-    }
-}
-
-impl Dialogue for Twins {
-    fn send(&mut self, lines: &str) -> Result<String> {
-        let expected = self.host.send(lines)?;
-        // The host's counts say how much work there is, so a hang shows within seconds.
-        let counts = expected.lines().filter(|line| line.to_lowercase().contains("nodes"));
-        let nodes: u64 =
-            counts.filter_map(|line| line.rsplit(' ').next()?.parse::<u64>().ok()).sum();
-        self.sim.patience = 50_000_000 + 100_000 * (nodes + lines.len() as u64);
-        let reply = self.sim.send(lines)?;
-        ensure!(
-            reply == expected,
-            "host and 6502 differ on `{}`\nhost:\n{expected}6502:\n{reply}",
-            excerpt(lines)
-        );
-        Ok(reply)
-    }
-
-    fn cycles(&self) -> u64 {
-        self.sim.cycles()
-    }
-}
-
-/// Enough of a command for an error message.
-fn excerpt(lines: &str) -> &str {
-    &lines[..lines.floor_char_boundary(2000)]
 }
