@@ -3,10 +3,8 @@
 use crate::output::Print;
 use crate::{Output, Session, Words};
 
-pub(crate) const GREETING: &str = concat!(
-    "id name Ferric ",
-    env!("CARGO_PKG_VERSION"),
-    "
+/// It names no version, so that the image, and all figures of it, change only with the engine.
+pub(crate) const GREETING: &str = "id name Ferric
 id author the Ferric project
 option name Profile type combo default retro var retro
 option name Level type spin default 0 min 0 max 8
@@ -14,8 +12,7 @@ option name OwnBook type check default false
 option name Seed type spin default 0 min 0 max 65535
 option name Hash type spin default 1 min 1 max 65535
 option name Threads type spin default 1 min 1 max 1
-uciok"
-);
+uciok";
 
 #[derive(Clone, Copy)]
 enum Setting {
