@@ -130,14 +130,15 @@ impl Emulator for Atari800 {
         let mut twin = command(self.atari, home)?;
         twin.env("SDL_VIDEODRIVER", "x11").env("DISPLAY", &display);
         twin.args(["-windowed", "-win-width", "336", "-win-height", "240"]);
-        twin.args(["-state", "state", "-screenshots", "screen.png"]);
+        // Every build writes PCX. Nixpkgs' writes no PNG.
+        twin.args(["-state", "state", "-screenshots", "screen.pcx"]);
         let mut f10 = process::command(&["xdotool"], home)?;
         f10.env("DISPLAY", &display).args(["key", "--delay", "100", "F10"]);
-        let file = home.join("screen.png");
+        let file = home.join("screen.pcx");
         let picture = Process::start(twin)?.poll(|| {
             f10.output().ok()?;
             // The key may come before the first frame has been drawn.
-            Picture::load(&file).ok().filter(|picture| picture.colours() > 1)
+            Picture::from_pcx(&fs::read(&file).ok()?).filter(|picture| picture.colours() > 1)
         })?;
         fs::remove_file(file)?;
         Ok(picture)

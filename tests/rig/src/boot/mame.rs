@@ -14,7 +14,9 @@ use super::process::{self, Process};
 use super::{Emulator, Input, Picture};
 
 /// Runs each line that it reads, until one sets `frames`; then lets that many frames pass.
+/// `renamed` gives the present names of keys that older MAMEs call otherwise.
 const SCRIPT: &str = "frames = 0 held = {} machine = manager.machine
+renamed = { ['\u{2190}'] = 'Cursor Left', ['\u{2192}'] = 'Cursor Right' }
 emu.register_frame_done(function()
   frames = math.max(frames - 1, 0)
   while frames == 0 do
@@ -111,7 +113,8 @@ impl Emulator for Mame {
             // A key's name is what it types, then two spaces and what it types with Shift.
             let set = format!(
                 "local before = #held for _, port in pairs(machine.ioport.ports) do \
-                 for name, field in pairs(port.fields) do if name:gsub('  .*', '') == [[{name}]] \
+                 for name, field in pairs(port.fields) do local plain = name:gsub('  .*', '') \
+                 if (renamed[plain] or plain) == [[{name}]] \
                  then field:set_value({value}) table.insert(held, field) end end end"
             );
             ensure!(self.ask(&set, "#held - before")? == "1", "this Apple II+ has no {name}");
@@ -150,8 +153,8 @@ fn controls(input: Input) -> Vec<(String, u8)> {
     let (name, value) = match input {
         Input::Key(b'?') => return vec![("Left Shift".into(), 1), ("/".into(), 1)],
         Input::Key(b'=') => return vec![("Left Shift".into(), 1), ("-".into(), 1)],
-        Input::Key(key::LEFT) => ("\u{2190}", 1),
-        Input::Key(key::RIGHT) => ("\u{2192}", 1),
+        Input::Key(key::LEFT) => ("Cursor Left", 1),
+        Input::Key(key::RIGHT) => ("Cursor Right", 1),
         Input::Key(key::UP | key::DOWN) => ("key for up or down", 1),
         Input::Key(key::SELECT) => ("Return", 1),
         Input::Key(key::BACK) => ("Esc", 1),

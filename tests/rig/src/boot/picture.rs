@@ -30,6 +30,31 @@ impl Picture {
         })
     }
 
+    /// Decodes a PCX file of 256 colours, as atari800 writes it. `None` if it is not a whole one.
+    pub(super) fn from_pcx(file: &[u8]) -> Option<Self> {
+        /// A byte with these bits set holds, in the others, how often the next byte repeats.
+        const RUN: u8 = 0xC0;
+        let (header, rest) = file.split_first_chunk::<128>()?;
+        let (rest, palette) = rest.split_last_chunk::<768>()?;
+        let word = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
+        let (width, height, row_bytes) = (word(8) + 1, word(10) + 1, word(66));
+        // Version 5, in runs, with 8 bits a pixel, from the corner, in one plane.
+        if !header.starts_with(&[10, 5, 1, 8, 0, 0, 0, 0]) || header[65] != 1 || row_bytes < width {
+            return None;
+        }
+        let mut bytes = rest.strip_suffix(&[12])?.iter().copied();
+        let mut indices = Vec::new();
+        while let Some(byte) = bytes.next() {
+            let (count, index) = if byte >= RUN { (byte - RUN, bytes.next()?) } else { (1, byte) };
+            indices.extend(std::iter::repeat_n(index, count.into()));
+        }
+        let colour = |&index: &u8| palette.as_chunks().0[usize::from(index)];
+        (indices.len() == row_bytes * height).then(|| {
+            let pixels = indices.chunks(row_bytes).flat_map(|row| &row[..width]).map(colour);
+            Self { width, pixels: pixels.collect() }
+        })
+    }
+
     /// The picture in a black border, for an emulator that leaves the border out.
     pub(super) fn with_border(&self, sides: usize, ends: usize) -> Self {
         let width = self.width + 2 * sides;
@@ -59,5 +84,35 @@ impl Picture {
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header()?.write_image_data(&bytes)?;
         Ok(ferric_disk::write_atomically(path, file)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Picture;
+
+    /// Three pixels by two, in rows of four bytes. Colour `n` is `[n, 12, 255 - n]`.
+    fn pcx() -> Vec<u8> {
+        let mut header = [0; 128];
+        header[..12].copy_from_slice(&[10, 5, 1, 8, 0, 0, 0, 0, 2, 0, 1, 0]);
+        header[65..67].copy_from_slice(&[1, 4]);
+        let rows = [0xC3, 7, 0, 1, 0xC1, 0xC5, 12, 0];
+        let palette = (0..=255).flat_map(|n| [n, 12, 255 - n]);
+        header.into_iter().chain(rows).chain([12]).chain(palette).collect()
+    }
+
+    #[test]
+    fn a_pcx_gives_its_runs_and_single_pixels_without_the_padding() {
+        let picture = Picture::from_pcx(&pcx()).unwrap();
+        assert_eq!(picture.width, 3);
+        assert_eq!(picture.pixels, [7, 7, 7, 1, 0xC5, 12].map(|n| [n, 12, 255 - n]));
+    }
+
+    #[test]
+    fn a_pcx_that_is_still_being_written_or_has_three_planes_is_no_picture() {
+        let mut file = pcx();
+        assert!((0..file.len()).all(|length| Picture::from_pcx(&file[..length]).is_none()));
+        file[65] = 3;
+        assert!(Picture::from_pcx(&file).is_none());
     }
 }

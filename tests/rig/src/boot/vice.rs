@@ -2,6 +2,7 @@
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use ferric_game::key;
@@ -72,8 +73,8 @@ impl Vice {
         let image = image.canonicalize().with_context(|| image.display().to_string())?;
         let home = tempfile::tempdir()?;
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-        let mut command = process::command(&["x64", "x64sc"], home.path())?;
-        command.args(["-console", "-default", "+sound", "-warp", "+autostart-delay-random"]);
+        let mut command = vice_command(home.path())?;
+        command.args(["-default", "+sound", "-warp", "+autostart-delay-random"]);
         command.args([if c64.ntsc { "-ntsc" } else { "-pal" }, "-drive8type", "0"]);
         for rom in ["kernal", "basic", "chargen"] {
             command.arg(format!("-{rom}")).arg(open_rom(rom)?);
@@ -84,7 +85,9 @@ impl Vice {
             command.args(["-autostartprgmode", "1", "-autostart"]).arg(image);
         } else {
             let drive = c64.drive;
-            command.args([format!("-iecdevice{drive}"), format!("+drive{drive}truedrive")]);
+            let help = vice_command(home.path())?.arg("-help").output()?.stdout;
+            command.arg(virtual_drive_option(&String::from_utf8_lossy(&help), drive)?);
+            command.arg(format!("+drive{drive}truedrive"));
             command.arg(format!("-attach{drive}{}", if c64.protected { "ro" } else { "rw" }));
             command.arg(format!("-{drive}")).arg(image);
             command.args(["-keybuf", &format!("load\"*\",{drive}\\nrun\\n")]);
@@ -199,6 +202,19 @@ impl Emulator for Vice {
     }
 }
 
+fn vice_command(home: &Path) -> Result<Command> {
+    let mut command = process::command(&["x64", "x64sc"], home)?;
+    command.arg("-console");
+    Ok(command)
+}
+
+/// The option that puts a virtual drive on the bus, as VICE's `help` lists it. 3.10 renamed it.
+fn virtual_drive_option(help: &str, drive: u8) -> Result<String> {
+    let names = ["-busdevice", "-iecdevice"].map(|name| format!("{name}{drive}"));
+    let listed = names.iter().find(|name| help.lines().any(|line| line.trim() == *name));
+    listed.cloned().with_context(|| format!("VICE's -help lists neither {}", names.join(" nor ")))
+}
+
 /// The start of a request for memory, without side effects.
 fn span(bank: [u8; 2], address: u16, length: u16) -> Vec<u8> {
     [&[0][..], &address.to_le_bytes(), &(address + (length - 1)).to_le_bytes(), &[0], &bank]
@@ -232,4 +248,19 @@ fn open_rom(name: &str) -> Result<PathBuf> {
         path.display()
     );
     Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::virtual_drive_option;
+
+    #[test]
+    fn the_virtual_drive_goes_by_the_name_that_this_vice_lists() {
+        for name in ["-iecdevice", "-busdevice"] {
+            let help = format!("{name}8\n\tEnable device #8\n{name}9\n\tEnable device #9\n");
+            assert_eq!(virtual_drive_option(&help, 9).unwrap(), format!("{name}9"));
+            let error = virtual_drive_option(&help, 12).unwrap_err().to_string();
+            assert!(error.contains("neither -busdevice12 nor -iecdevice12"), "{error}");
+        }
+    }
 }
