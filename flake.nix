@@ -12,15 +12,49 @@
 
   outputs = { self, nixpkgs, rust-overlay }:
     let
-      # The pinned Stockfish and llvm-mos are programs for this system.
-      system = "x86_64-linux";
+      inherit (nixpkgs) lib;
       pins = builtins.fromTOML (builtins.readFile ./pins.toml);
       inherit ((builtins.fromTOML (builtins.readFile ./Cargo.toml)).workspace.package) version;
-      pkgs = nixpkgs.legacyPackages.${system}.extend rust-overlay.overlays.default;
 
-      rust = pkgs.rust-bin.stable.${pins.rust.version}.minimal.override {
-        extensions = [ "rust-src" "clippy" "rustfmt" ];
-      };
+      pkgsFor = system: nixpkgs.legacyPackages.${system}.extend rust-overlay.overlays.default;
+      rustFrom = pkgs: pkgs.rust-bin.stable.${pins.rust.version}.minimal;
+
+      # Builds from this source, with the crates of Cargo.lock at hand.
+      build = pkgs: rust: attributes:
+        (pkgs.makeRustPlatform { cargo = rust; rustc = rust; }).buildRustPackage ({
+          inherit version;
+          src = self;
+          cargoLock.lockFile = ./Cargo.lock;
+          auditable = false;
+          doCheck = false;
+        } // attributes);
+
+      # The engine needs only Rust.
+      systems = [ "x86_64-linux" "aarch64-linux" "x86_64-darwin" "aarch64-darwin" ];
+      engineFor = system:
+        let pkgs = pkgsFor system; in
+        build pkgs (rustFrom pkgs) {
+          pname = "ferric";
+          cargoBuildFlags = [ "--package" "ferric" ];
+          doInstallCheck = true;
+          installCheckPhase = "$out/bin/ferric bench";
+          meta = {
+            description = "A chess engine for the 6502, over UCI and in the terminal";
+            license = [ lib.licenses.mit lib.licenses.asl20 ];
+            mainProgram = "ferric";
+          };
+        };
+
+      # All the rest is for one system: the pinned Stockfish and llvm-mos are programs for it.
+      system = "x86_64-linux";
+      pkgs = pkgsFor system;
+      rust = (rustFrom pkgs).override { extensions = [ "rust-src" "clippy" "rustfmt" ]; };
+
+      # An output that has `common` of the engine on every system, and `more` on this one.
+      # With builtins alone, so that `lib.pins` can be read without fetching an input.
+      perSystem = common: more: builtins.listToAttrs (map
+        (name: { inherit name; value = common (engineFor name) // (if name == system then more else { }); })
+        systems);
 
       # A finished package, unpacked and pointed at Nix's C library. Nothing is compiled.
       prebuilt = pname: installPhase: pkgs.stdenv.mkDerivation {
@@ -36,10 +70,6 @@
         dpkg-deb -x $src unpacked
         install -D unpacked/usr/games/stockfish $out/bin/stockfish
       '';
-      # The ladder records this file's hash, which must not depend on Nix's patching.
-      stockfish-original = pkgs.runCommand "stockfish-original" { nativeBuildInputs = [ pkgs.dpkg ]; } ''
-        dpkg-deb --fsys-tarfile ${stockfish.src} | tar -xO ./usr/games/stockfish > $out
-      '';
       open-roms = prebuilt "open-roms" ''
         dpkg-deb -x $src unpacked
         cp -r unpacked/usr/share/open-roms $out
@@ -47,6 +77,8 @@
       llvm-mos = prebuilt "llvm-mos" ''
         mkdir $out
         tar -xf $src -C $out --strip-components=1
+        # Its compilers are links to this name, which some releases are reported to lack.
+        [ -e $out/bin/clang ] || ln -sf clang-${lib.versions.major pins.llvm-mos.version} $out/bin/clang
       '';
 
       buildTools = [ pkgs.cargo-make pkgs.cc65 stockfish ];
@@ -72,41 +104,31 @@
       env = {
         FERRIC_NIX = "1";
         FERRIC_RUST_SRC = "${rust}/lib/rustlib/src/rust/library";
-        FERRIC_STOCKFISH_ORIGINAL = "${stockfish-original}";
         FERRIC_STATIC_LIBC = "${pkgs.glibc.static}/lib";
       };
 
-      # Runs a task of ./x, with the crates of Cargo.lock at hand.
-      task = pname: words: installPhase:
-        (pkgs.makeRustPlatform { cargo = rust; rustc = rust; }).buildRustPackage {
-          inherit pname version env installPhase;
-          src = self;
-          cargoLock.lockFile = ./Cargo.lock;
-          nativeBuildInputs = buildTools;
-          buildPhase = "HOME=$TMPDIR bash x ${words}";
-          auditable = false;
-          doCheck = false;
-          # Released files must stay as they were built.
-          dontFixup = pname != "ferric";
-        };
+      # Runs a task of ./x.
+      task = pname: words: installPhase: build pkgs rust {
+        inherit pname env installPhase;
+        nativeBuildInputs = buildTools;
+        buildPhase = "HOME=$TMPDIR bash x ${words}";
+        # Released files must stay as they were built.
+        dontFixup = true;
+      };
+      images = task "ferric-images" "images" "install -Dm644 -t $out target/images/ferric-*";
     in
     {
       lib = { inherit pins; };
 
-      packages.${system} = rec {
-        default = ferric;
-        ferric = task "ferric" "engine" "install -D target/release/ferric $out/bin/ferric";
-        images = task "ferric-images" "images" "install -Dm644 -t $out target/images/ferric-*";
+      packages = perSystem (ferric: { inherit ferric; default = ferric; }) {
+        inherit images;
         dist = task "ferric-dist" "dist --out target/dist" "cp -r target/dist $out";
       };
 
-      apps.${system}.default = {
-        type = "app";
-        program = "${self.packages.${system}.ferric}/bin/ferric";
-      };
+      apps = perSystem (ferric: { default = { type = "app"; program = "${ferric}/bin/ferric"; }; }) { };
 
-      checks.${system} = {
-        inherit (self.packages.${system}) ferric images;
+      checks = perSystem (ferric: { inherit ferric; }) {
+        inherit images;
         gate = task "ferric-gate" "gate" "touch $out";
         pins =
           assert pkgs.cc65.version == pins.cc65.version;
@@ -116,14 +138,21 @@
           '';
       };
 
-      devShells.${system}.default = pkgs.mkShell {
-        packages = [ rust ] ++ buildTools ++ testTools;
-        env = env // {
-          FERRIC_OPEN_ROMS = "${open-roms}/C64";
-          FERRIC_NO_LLVM = "1";
+      devShells.${system} = {
+        default = pkgs.mkShell {
+          packages = [ rust ] ++ buildTools ++ testTools;
+          env = env // {
+            FERRIC_OPEN_ROMS = "${open-roms}/C64";
+            FERRIC_NO_LLVM = "1";
+          };
         };
-        # Last, because llvm-mos brings a clang and a linker of its own.
-        shellHook = "export PATH=$PATH:${llvm-mos}/bin";
+        # Apart, so that a file of llvm-mos that cannot be patched leaves the other shell working.
+        llvm-mos = pkgs.mkShell {
+          inherit env;
+          packages = [ rust ] ++ buildTools;
+          # Last, because llvm-mos brings a clang and a linker of its own.
+          shellHook = "export PATH=$PATH:${llvm-mos}/bin";
+        };
       };
     };
 }

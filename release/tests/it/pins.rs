@@ -56,6 +56,15 @@ fn the_toolchain_the_lock_and_the_ladder_agree_with_the_pins() {
     assert_says(&ladder, &[&format!("= {};", pins["stockfish"]["bench_nodes"])]);
 }
 
+#[test]
+fn the_container_is_the_pinned_image_with_the_archive_of_that_day() {
+    let pins = toml("pins.toml");
+    let [image, digest, snapshot] =
+        ["image", "digest", "snapshot"].map(|key| pins["container"][key].as_str().unwrap());
+    assert_says(image, &[&snapshot[..8]]);
+    assert_says(&read("release/Containerfile"), &[&format!("\nFROM {image}@{digest}\n"), snapshot]);
+}
+
 /// A copy of the flake, and a store of its own.
 struct Nix(TempDir);
 
@@ -87,6 +96,29 @@ impl Nix {
         nix.env("NIX_CONFIG", settings).env("HOME", &home).env("XDG_CACHE_HOME", &home);
         nix
     }
+
+    /// What `nix` prints, with the stand-ins in place of the flake's inputs.
+    fn with_stand_ins(&self, arguments: &str) -> String {
+        let inputs = "--offline --no-write-lock-file --override-input nixpkgs path:~/nixpkgs \
+                      --override-input rust-overlay path:~/rust-overlay";
+        self.command("nix", &format!("{arguments} {inputs}")).passes()
+    }
+
+    /// The names of the derivations that an output needs, its own among them, in order.
+    fn needs(&self, output: &str) -> Vec<String> {
+        let paths = self.with_stand_ins(&format!("path-info --derivation -r path:.#{output}"));
+        let name = |path: &str| Some(path.strip_suffix(".drv")?.split_once('-')?.1.to_owned());
+        let mut names: Vec<_> = paths.lines().filter_map(name).collect();
+        names.sort();
+        names
+    }
+}
+
+impl Drop for Nix {
+    fn drop(&mut self) {
+        // The store's folders are read-only. If this fails, a temporary folder is left behind.
+        Command::new("chmod").args(["-R", "u+w"]).arg(self.0.path()).status().ok();
+    }
 }
 
 /// Real nixpkgs cannot be had offline, so this finds slips in our expressions, not in their use.
@@ -96,9 +128,27 @@ fn nix_accepts_the_flake_as_far_as_it_goes_offline() {
     nix.command("nix-instantiate", "--parse flake.nix").passes();
     nix.command("nix", "flake metadata --offline --no-update-lock-file path:.").passes();
     assert_eq!(nix.command("nix", "eval --offline path:.#lib.pins").json(), toml("pins.toml"));
-    let check = "flake check --offline --no-build --no-write-lock-file path:. \
-                 --override-input nixpkgs path:~/nixpkgs --override-input rust-overlay path:~/rust-overlay";
-    nix.command("nix", check).passes();
-    // The store's folders are read-only.
-    Command::new("chmod").args(["-R", "u+w"]).arg(nix.0.path()).passes();
+    nix.with_stand_ins("flake check --no-build path:.");
+}
+
+#[test]
+fn nix_builds_the_engine_from_rust_alone_on_four_systems() {
+    let nix = Nix::new();
+    for system in ["x86_64-linux", "aarch64-linux", "x86_64-darwin", "aarch64-darwin"] {
+        let eval = |output: String| nix.with_stand_ins(&format!("eval --raw path:.#{output}"));
+        assert_eq!(nix.needs(&format!("packages.{system}.ferric")), ["ferric", "rust"]);
+        assert_eq!(eval(format!("checks.{system}.ferric.system")), system);
+        let package = eval(format!("packages.{system}.default.outPath"));
+        assert_eq!(eval(format!("apps.{system}.default.program")), package + "/bin/ferric");
+    }
+}
+
+#[test]
+fn nix_keeps_llvm_mos_in_a_shell_of_its_own() {
+    let nix = Nix::new();
+    let has = |shell: &str, tool: &str| {
+        nix.needs(&format!("devShells.x86_64-linux.{shell}")).contains(&tool.to_owned())
+    };
+    assert!(has("default", "vice") && !has("default", "llvm-mos"));
+    assert!(has("llvm-mos", "llvm-mos") && has("llvm-mos", "cc65"));
 }
