@@ -6,7 +6,7 @@ runs:
   steps:
     - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       shell: bash
-    - uses: actions/cache@v4
+    - uses: actions/cache@v6
       with:
         key: tools-${{ github.job }}-${{ hashFiles('pins.toml', 'Cargo.lock') }}
         restore-keys: tools-
