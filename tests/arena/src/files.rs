@@ -86,6 +86,15 @@ pub(crate) fn sha256_of_file(path: &Path) -> Result<String> {
     Ok(format!("{:x}", hasher.finalize()))
 }
 
+/// Text for a terminal. Names come from engines and files, and must not act as commands there.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        if c.is_control() && c != '\n' { shown.extend(c.escape_debug()) } else { shown.push(c) }
+    }
+    shown
+}
+
 /// The start of a user's text, short enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {
     let short: String = text.chars().take(40).collect();

@@ -16,5 +16,7 @@ pub mod uci;
 
 #[doc(hidden)]
 pub use cli::main;
+#[doc(hidden)]
+pub use files::printable;
 pub use matches::{BookRecord, Conversion, Fault, FaultKind, Schedule, Shard, Tally};
 pub use stats::Estimate;

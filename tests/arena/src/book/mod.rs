@@ -16,7 +16,7 @@ pub(crate) use generate::{Judge, generate};
 const MAX_EPD_LINE: usize = 64 << 10;
 
 /// Where a pair of games starts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Opening {
     /// `None` for the usual first position.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::{Outputs, Printer, Programs};
-use crate::ladder::{self, Engines, Options, Outcome, Published};
+use crate::files;
+use crate::ladder::{self, Anchor, Engines, Options, Outcome, Published};
 
 #[derive(clap::Args)]
 pub(super) struct Ladder {
@@ -59,21 +60,29 @@ pub(super) struct Replay {
     /// Have fastchess, from PATH, run the games
     #[arg(long)]
     fastchess: bool,
+    /// Search Ferric's moves alone, and take its opponent's as given
+    #[arg(long, conflicts_with = "fastchess")]
+    without_stockfish: bool,
     #[command(flatten)]
     programs: Programs,
 }
 
 impl Replay {
     pub fn run(self, printer: Printer) -> Result<()> {
-        let mut published = Published::read(&self.report, &self.pgn)?;
+        let [report, pgn] = [&self.report, &self.pgn].map(|path| path.display().to_string());
+        let mut published = Published::read(
+            [&report, &files::read_text(&self.report)?],
+            [&pgn, &files::read_text(&self.pgn)?],
+            Some(&Anchor::kept()?),
+        )?;
         published.select(self.level, self.rung)?;
         let programs = &self.programs;
         let engines = Engines {
             ferric: programs.ferric()?,
-            stockfish: programs.stockfish()?,
+            stockfish: (!self.without_stockfish).then(|| programs.stockfish()).transpose()?,
             workers: programs.workers(),
         };
-        for command in [&engines.ferric, &engines.stockfish] {
+        for command in engines.stockfish.iter().chain([&engines.ferric]) {
             crate::uci::Engine::start(command)?;
         }
         let sample = self.sample.unwrap_or(u32::MAX) as usize;
@@ -83,6 +92,7 @@ impl Replay {
             ("ferric-arena", published.replay(&engines, sample, self.seed)?)
         };
         let report = serde_json::json!({ "version": 1, "runner": runner, "games": games });
-        printer.print(&report, format!("{runner} played {games} games again, move for move"))
+        let whose = if self.without_stockfish { "Ferric's side of " } else { "" };
+        printer.print(&report, format!("{runner} played {whose}{games} games again, move for move"))
     }
 }

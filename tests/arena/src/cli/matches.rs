@@ -6,8 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 
 use super::{Outputs, Printer, numbers};
 use crate::book::{self, Book, Judge};
@@ -17,12 +15,13 @@ use crate::sample::{Sample, nodes_for};
 use crate::simulator;
 use crate::stats::{Model, Sprt};
 use crate::uci::EngineCommand;
+use crate::uci::system::cpu_seconds;
 
 const PRICED_POSITIONS: usize = 64;
 
 #[derive(clap::Args)]
 pub(super) struct Match {
-    /// The first engine's command; results are from its side
+    /// The first engine's command, or xboard:CMD; results are from its side
     #[arg(long, value_name = "CMD")]
     a: String,
     /// The second engine's command
@@ -116,7 +115,7 @@ struct Side<'a> {
 
 impl Match {
     pub fn run(self, printer: Printer) -> Result<()> {
-        let cpu_before = cpu_seconds()?;
+        let cpu_before = cpu_seconds();
         self.outputs.prepare(self.book.iter().chain(&self.schedule.journal))?;
         let book = match (&self.book, self.book_seed.zip(self.pairs)) {
             (Some(path), _) => Book::read(path)?,
@@ -128,7 +127,8 @@ impl Match {
         if book.repeats > 0 {
             eprintln!(
                 "note: {} openings of {} repeat earlier ones, and are left out",
-                book.repeats, book.name
+                book.repeats,
+                crate::files::printable(&book.name)
             );
         }
         let earlier = self.against.as_deref().map(Games::read).transpose()?;
@@ -147,7 +147,8 @@ impl Match {
                 Some(earlier.differing(&Games::parse("this run", &outcome.pgn()?)?));
         }
         present(&outcome, &self.outputs, printer)?;
-        report_cpu_share(cpu_before)
+        report_cpu_share(cpu_before);
+        Ok(())
     }
 
     fn sides(&self) -> [Side<'_>; 2] {
@@ -227,6 +228,12 @@ fn present(outcome: &Outcome, outputs: &Outputs, printer: Printer) -> Result<()>
         "a: {} at {}\nb: {} at {}\n{tally}",
         setup.a.name, setup.a.limit, setup.b.name, setup.b.limit
     );
+    if let repeated @ 1.. = report.repeated_pairs {
+        writeln!(
+            text,
+            "{repeated} more pairs repeated earlier games, and do not count; use a larger book"
+        )?;
+    }
     if let Some((sprt, llr)) = setup.sprt.zip(report.llr) {
         writeln!(text, "{}", sprt.describe(llr))?;
     }
@@ -243,23 +250,12 @@ fn present(outcome: &Outcome, outputs: &Outputs, printer: Printer) -> Result<()>
     printer.print(report, text)
 }
 
-/// CPU seconds so far, of ended children and of this process. Neither starts at zero when a
-/// launcher such as `cargo run` has become this program.
-fn cpu_seconds() -> Result<[f64; 2]> {
-    let seconds = |who| {
-        let usage = getrusage(who)?;
-        anyhow::Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
-    };
-    Ok([seconds(UsageWho::RUSAGE_CHILDREN)?, seconds(UsageWho::RUSAGE_SELF)?])
-}
-
 /// On standard error, since the report must not depend on the machine.
-fn report_cpu_share(before: [f64; 2]) -> Result<()> {
-    let after = cpu_seconds()?;
+fn report_cpu_share(before: Option<[f64; 2]>) {
+    let Some((before, after)) = before.zip(cpu_seconds()) else { return };
     let [engines, own] = [0, 1].map(|part| after[part] - before[part]);
     let total = engines + own;
     eprintln!("CPU time: {total:.1} s, {:.1}% of it in the engines", 100.0 * engines / total);
-    Ok(())
 }
 
 #[derive(clap::Args)]

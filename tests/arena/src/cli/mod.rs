@@ -95,7 +95,7 @@ pub fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::from(status),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", files::printable(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }
@@ -109,7 +109,7 @@ struct Printer {
 
 impl Printer {
     fn print(self, value: &impl Serialize, text: impl Display) -> Result<()> {
-        let text = if self.json { to_json(value)? } else { text.to_string() };
+        let text = if self.json { to_json(value)? } else { files::printable(&text.to_string()) };
         match writeln!(std::io::stdout(), "{}", text.trim_end()) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(()),

@@ -7,18 +7,16 @@ use anyhow::{Result, ensure};
 use cozy_chess::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::matches::{Game, Note, Pair};
-use crate::referee::Referee;
+use crate::book::Opening;
+use crate::matches::{Game, Note, Pair, Search};
 use crate::simulator::Simulator;
 use crate::stats::round;
 
-/// Budgets are means over the moves up to this one.
-const LAST_MOVE: u16 = 50;
 /// No move may take more than this many budgets.
 const LONGEST_MOVE: u64 = 4;
 
 /// Processor cycles a second, less those that the video chip takes for a text screen.
-const MACHINES: [(&str, u64); 4] = [
+pub(super) const MACHINES: [(&str, u64); 4] = [
     // PAL: 312 lines of 63 cycles at 50.125 Hz, of which 25 bad lines take 43 each.
     ("Commodore 64", 931_364),
     // The video reads in the other half of each cycle.
@@ -80,12 +78,14 @@ impl Cost {
         pairs: &[&Pair],
         (priced_at_level, price): Price,
         budget: u64,
+        machines: &[(&str, u64)],
     ) -> Result<Self> {
         let mut counts = Vec::new();
         for pair in pairs {
             for (game, colour) in pair.coloured_games() {
-                each_search(pair, game, colour, |_, _, Note(_, _, nodes)| {
-                    counts.extend((nodes > 0).then_some(nodes));
+                game.each_search(&pair.opening, colour, |search| {
+                    let Note(_, _, nodes) = search.note;
+                    counts.extend((search.is_early() && nodes > 0).then_some(nodes));
                     Ok(())
                 })?;
             }
@@ -97,7 +97,7 @@ impl Cost {
         let mean_cycles = (mean_nodes * price).round() as u64;
         let max_cycles =
             simulated.iter().copied().fold((max_nodes as f64 * price).round() as u64, u64::max);
-        let time = |(name, cycles_per_second): (&str, u64)| {
+        let time = |&(name, cycles_per_second): &(&str, u64)| {
             let seconds = round(mean_cycles as f64 / cycles_per_second as f64, 3);
             MachineTime { name: name.into(), cycles_per_second, seconds }
         };
@@ -111,50 +111,49 @@ impl Cost {
             mean_cycles,
             max_cycles,
             within_budget: mean_cycles <= budget && max_cycles <= LONGEST_MOVE * budget,
-            machines: MACHINES.map(time).into(),
+            machines: machines.iter().map(time).collect(),
         })
     }
 }
 
-/// Repeats Ferric's searches of a pair on the 6502, and notes their costs in it.
+/// Repeats Ferric's early searches of a pair on the 6502, and notes their costs in it.
 pub(super) fn replay(image: &[u8], level: u8, seed: u16, pair: &mut Pair) -> Result<()> {
     let mut costs = Vec::new();
     for (game, colour) in pair.coloured_games() {
-        let mut simulator = Simulator::start(image, &[("Level", level.into()), ("Seed", seed)])?;
-        each_search(pair, game, colour, |referee, played, Note(score, _, nodes)| {
-            let (answer, cycles) = simulator.search(referee.position(), "")?;
-            ensure!(
-                (answer.best_move.as_str(), answer.score, answer.nodes) == (played, score, nodes),
-                "the 6502 image and the host engine differ at level {level}, seed {seed}, after \
-                 `position {}`: {} in {} nodes against {played} in {nodes}. Build both from the \
-                 same source; if they were, run the gate",
-                referee.position(),
-                answer.best_move,
-                answer.nodes
-            );
-            costs.extend((nodes > 0).then_some((nodes, cycles)));
-            Ok(())
-        })?;
+        costs.extend(simulate(image, level, seed, (&pair.opening, game, colour), u64::MAX)?);
     }
     pair.costs = costs;
     Ok(())
 }
 
-/// Visits the position, the move and the note of each of `colour`'s moves up to `LAST_MOVE`.
-fn each_search(
-    pair: &Pair,
-    game: &Game,
-    colour: Color,
-    mut visit: impl FnMut(&Referee, &str, Note) -> Result<()>,
-) -> Result<()> {
-    let mut referee = pair.opening.referee()?;
-    for (played, &note) in game.moves.split_whitespace().zip(&game.notes) {
-        if referee.board().fullmove_number() > LAST_MOVE {
-            break;
-        } else if referee.board().side_to_move() == colour {
-            visit(&referee, played, note)?;
+/// Nodes and cycles of `colour`'s early searches on the 6502, until `budget` cycles are spent.
+pub(super) fn simulate(
+    image: &[u8],
+    level: u8,
+    seed: u16,
+    (opening, game, colour): (&Opening, &Game, Color),
+    mut budget: u64,
+) -> Result<Vec<(u64, u64)>> {
+    let mut simulator = Simulator::start(image, &[("Level", level.into()), ("Seed", seed)])?;
+    let mut costs = Vec::new();
+    game.each_search(opening, colour, |search| {
+        if !search.is_early() || budget == 0 {
+            return Ok(());
         }
-        referee.play_uci(played)?;
-    }
-    Ok(())
+        let Search { referee, played, note: Note(score, _, nodes) } = search;
+        let (answer, cycles) = simulator.search(referee.position(), "")?;
+        ensure!(
+            (answer.best_move.as_str(), answer.score, answer.nodes) == (played, score, nodes),
+            "the 6502 image and the host engine differ at level {level}, seed {seed}, after \
+             `position {}`: {} in {} nodes against {played} in {nodes}. Build both from the \
+             same source; if they were, run the gate",
+            referee.position(),
+            answer.best_move,
+            answer.nodes
+        );
+        budget = budget.saturating_sub(cycles);
+        costs.extend((nodes > 0).then_some((nodes, cycles)));
+        Ok(())
+    })?;
+    Ok(costs)
 }

@@ -7,10 +7,15 @@
 //! # anyhow::Ok(())
 //! ```
 
+#[doc(hidden)]
+pub mod check;
 mod cost;
+mod figures;
 mod plan;
+mod published;
 mod replay;
 mod report;
+mod scale;
 pub(crate) mod tools;
 
 use std::path::PathBuf;
@@ -19,14 +24,18 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use cost::{Cost, MachineTime};
+use figures::Ladder;
 use plan::Step;
-pub(crate) use replay::{Engines, Published};
+pub(crate) use published::Published;
+pub(crate) use replay::Engines;
 pub use report::{Length, Level, Report, Rung, SelfPlay};
+pub(crate) use scale::Anchor;
+use scale::Scale;
 pub use tools::{EngineRecord, StockfishRecord};
 
 use crate::book::Book;
 use crate::matches::{
-    BookRecord, Journal, Limit, Pair, Pairing, Player, Run, Runner, Schedule, Section, Tally,
+    BookRecord, Journal, Limit, Pair, Pairing, Player, Run, Runner, Schedule, Section,
 };
 
 /// The version of the report's format.
@@ -38,7 +47,7 @@ const IMAGE: &str = "target/images/ferric-sim65.bin";
 #[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct Options {
-    /// Play every rung, 512 games each, as a release does
+    /// Play 512 games a rung, as a release does
     #[arg(long)]
     pub full: bool,
     /// Play this level alone
@@ -123,7 +132,7 @@ pub(crate) fn play(options: &Options) -> Result<Option<Outcome>> {
     let setup = Setup {
         length,
         engine: EngineRecord::new(&ferric, image.as_deref())?,
-        stockfish: StockfishRecord::new(&stockfish, options.stockfish.is_none())?,
+        stockfish: StockfishRecord::new(&stockfish)?,
         book: BookRecord::new(&book),
         steps,
         host_sha256: options
@@ -205,80 +214,22 @@ impl Setup {
     }
 
     pub fn outcome(self, journal: &Journal) -> Result<Outcome> {
-        let (mut self_play, mut pgn) = (Vec::new(), String::new());
-        let mut played = std::collections::BTreeMap::<u8, (Vec<Rung>, Vec<&Pair>)>::new();
+        let (mut self_play, mut rungs) = (Vec::new(), std::collections::BTreeMap::new());
         for (number, &step) in self.steps.iter().enumerate() {
             let [first, second] = self.names(step);
             let pairs = journal
                 .pairs(number, step.pairs(), None)
                 .with_context(|| format!("{first} against {second}"))?;
-            let Step::Rung { level, nodes, .. } = step else {
+            if let Step::Rung { level, nodes, .. } = step {
+                rungs.insert((level, nodes), pairs);
+            } else {
                 let identical = pairs.iter().all(|pair| check_self_play(&first, pair).is_ok());
-                self_play.push(SelfPlay {
-                    engine: first,
-                    games: 2 * pairs.len() as u64,
-                    identical,
-                });
-                continue;
-            };
-            for (index, pair) in pairs.iter().enumerate() {
-                pair.write_pgn(&mut pgn, "Ferric ladder", index, [&first, &second])?;
+                let games = 2 * pairs.len() as u64;
+                self_play.push(SelfPlay { engine: first, games, identical });
             }
-            let tally = Tally::new(&pairs, [&first, &second])?;
-            let (rungs, all_pairs) = played.entry(level).or_default();
-            rungs.push(Rung { stockfish_nodes: nodes, elo_text: tally.estimate.elo_text(), tally });
-            all_pairs.extend(pairs);
         }
-        let (mut levels, mut price) = (Vec::new(), None);
-        for (level, (mut rungs, pairs)) in played {
-            let budget_cycles =
-                plan::budget_cycles(level).context("the journal names no known level")?;
-            price = cost::price(level, &pairs).or(price);
-            let cost = price.map(|price| Cost::new(&pairs, price, budget_cycles)).transpose()?;
-            rungs.sort_by_key(|rung| rung.stockfish_nodes);
-            levels.push(Level { level, budget_cycles, cost, rungs });
-        }
-        let notes = self.notes(&levels);
         let Self { length, engine, stockfish, book, .. } = self;
-        let published = length == Length::Full && stockfish.pinned;
-        let report = Report {
-            version: VERSION,
-            length,
-            published,
-            notes,
-            engine,
-            stockfish,
-            book,
-            self_play,
-            levels,
-        };
-        Ok(Outcome { report, pgn })
-    }
-
-    fn notes(&self, levels: &[Level]) -> Vec<String> {
-        let mut notes = match self.length {
-            Length::Short => vec![
-                "This is the short ladder: few games, and wide intervals. A release plays the \
-                 full one."
-                    .into(),
-            ],
-            Length::Custom => vec!["This is a selection from the ladder, not the whole.".into()],
-            Length::Full => Vec::new(),
-        };
-        if !self.stockfish.pinned {
-            notes.push(format!(
-                "These figures are not the published ones: the opponent, {}, does not have the \
-                 bench count of Stockfish 15.1.",
-                self.stockfish.name
-            ));
-        }
-        for Level { level, cost, rungs, .. } in levels {
-            if cost.as_ref().is_some_and(|cost| !cost.within_budget) {
-                notes.push(format!("Level {level} went over its budget of cycles."));
-            }
-            let faults = rungs.iter().flat_map(|rung| &rung.tally.faults);
-            notes.extend(faults.map(|fault| format!("{fault}.")));
-        }
-        notes
+        Ladder { length, engine, stockfish, book, self_play, rungs }
+            .outcome(Some(&Anchor::kept()?), &cost::MACHINES)
     }
 }

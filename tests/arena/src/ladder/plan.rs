@@ -5,16 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Length, Options};
 
-/// The rung that the headline figure is quoted against.
-const HEADLINE_RUNG: u64 = 300;
+/// The rung at which Stockfish shows that it repeats.
+const SELF_PLAY_RUNG: u64 = 300;
 /// Each opening of the ladder's book, with both colours.
 const FULL_GAMES: u32 = 512;
 
 struct Row {
     /// The most that a move may cost on average.
     budget_cycles: u64,
-    /// Stockfish's node counts, near it in strength. The short ladder plays the first.
+    /// Stockfish's node counts, near it in strength. Each level shares one with the level below,
+    /// which is what puts all of them on one scale.
     rungs: &'static [u64],
+    /// A rung's games in the short ladder.
     short_games: u32,
     /// Pairs that the level plays against itself: in a short ladder, and in a full one.
     self_play: [usize; 2],
@@ -24,14 +26,14 @@ struct Row {
 
 #[rustfmt::skip]
 const LEVELS: [Row; 8] = [
-    Row { budget_cycles:     300_000, rungs: &[1],            short_games:  32, self_play: [2, 8], simulated: [4, 32] },
-    Row { budget_cycles:   1_000_000, rungs: &[1, 300],       short_games:  32, self_play: [2, 8], simulated: [4, 32] },
-    Row { budget_cycles:   3_000_000, rungs: &[300, 1],       short_games:  32, self_play: [2, 8], simulated: [4, 16] },
-    Row { budget_cycles:  10_000_000, rungs: &[300, 1_000],   short_games:  32, self_play: [1, 8], simulated: [2, 16] },
-    Row { budget_cycles:  30_000_000, rungs: &[300, 1_000],   short_games: 128, self_play: [1, 8], simulated: [2, 16] },
-    Row { budget_cycles:  60_000_000, rungs: &[1_000, 3_000], short_games:  32, self_play: [0, 4], simulated: [0,  4] },
-    Row { budget_cycles: 180_000_000, rungs: &[3_000, 1_000], short_games:  16, self_play: [0, 2], simulated: [0,  2] },
-    Row { budget_cycles: 600_000_000, rungs: &[3_000],        short_games:   8, self_play: [0, 1], simulated: [0,  1] },
+    Row { budget_cycles:     300_000, rungs: &[1],            short_games: 64, self_play: [2, 8], simulated: [ 4, 32] },
+    Row { budget_cycles:   1_000_000, rungs: &[1, 300],       short_games: 32, self_play: [2, 8], simulated: [16, 32] },
+    Row { budget_cycles:   3_000_000, rungs: &[300, 1],       short_games: 32, self_play: [2, 8], simulated: [ 2, 16] },
+    Row { budget_cycles:  10_000_000, rungs: &[300, 1_000],   short_games: 32, self_play: [1, 8], simulated: [ 1, 16] },
+    Row { budget_cycles:  30_000_000, rungs: &[300, 1_000],   short_games: 32, self_play: [1, 8], simulated: [ 1, 16] },
+    Row { budget_cycles:  60_000_000, rungs: &[1_000, 3_000], short_games: 24, self_play: [0, 4], simulated: [ 0,  4] },
+    Row { budget_cycles: 180_000_000, rungs: &[3_000, 1_000], short_games:  8, self_play: [0, 2], simulated: [ 0,  2] },
+    Row { budget_cycles: 600_000_000, rungs: &[3_000],        short_games:  4, self_play: [0, 1], simulated: [ 0,  1] },
 ];
 
 pub(super) fn budget_cycles(level: u8) -> Option<u64> {
@@ -71,7 +73,7 @@ pub(super) fn plan(options: &Options) -> Result<(Length, Vec<Step>)> {
     );
     let length = usize::from(options.full);
     let mut checks = vec![Step::StockfishSelfPlay {
-        nodes: options.rung.unwrap_or(HEADLINE_RUNG),
+        nodes: options.rung.unwrap_or(SELF_PLAY_RUNG),
         pairs: [2, 8][length],
     }];
     let mut rungs = Vec::new();
@@ -87,8 +89,7 @@ pub(super) fn plan(options: &Options) -> Result<(Length, Vec<Step>)> {
             options.games.unwrap_or(if options.full { FULL_GAMES } else { row.short_games });
         let pairs = games as usize / 2;
         let mut simulated = options.simulate.unwrap_or(row.simulated[length].max(least)).min(pairs);
-        let near = if options.full { row.rungs } else { &row.rungs[..1] };
-        for &nodes in options.rung.as_ref().map_or(near, std::slice::from_ref) {
+        for &nodes in options.rung.as_ref().map_or(row.rungs, std::slice::from_ref) {
             rungs.push(Step::Rung {
                 level,
                 nodes,
@@ -111,7 +112,7 @@ mod tests {
 
     #[test]
     fn both_lengths_play_every_level_and_the_headline() {
-        for (full, pairs, simulated) in [(false, 64, 2), (true, 256, 16)] {
+        for (full, pairs, simulated) in [(false, 16, 1), (true, 256, 16)] {
             let (_, steps) = plan(&Options { full, ..Options::default() }).unwrap();
             let plays = |wanted| {
                 steps
@@ -120,6 +121,13 @@ mod tests {
             };
             assert!((1..=8).all(plays));
             assert!(steps.contains(&Step::Rung { level: 5, nodes: 300, pairs, simulated }));
+        }
+    }
+
+    #[test]
+    fn each_level_shares_a_rung_with_the_one_below() {
+        for [lower, upper] in LEVELS.array_windows() {
+            assert!(upper.rungs.iter().any(|rung| lower.rungs.contains(rung)));
         }
     }
 

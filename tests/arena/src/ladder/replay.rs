@@ -1,118 +1,94 @@
 //! Plays a ladder's games again: a sample under this runner, or a rung under fastchess.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Report, Rung, player_names};
-use crate::book::Book;
+use super::Published;
+use super::published::PlayedRung;
 use crate::files;
-use crate::matches::{Limit, Pairing, Player, Seats, Tally, pool};
+use crate::matches::{Game, Limit, Note, Pairing, Player, Seats, pool};
 use crate::pgn::{Reader, Record};
-use crate::stats::Estimate;
-use crate::uci::{EngineCommand, find_program};
+use crate::uci::{Engine, EngineCommand, find_program};
 
-/// A ladder's games, sorted into its rungs and checked against its figures.
-pub(crate) struct Published {
-    book: Book,
-    rungs: Vec<PlayedRung>,
-}
+/// Longer than any level takes on a slow computer, or under an emulator.
+const PATIENCE: Duration = Duration::from_secs(120);
 
-struct PlayedRung {
-    level: u8,
-    nodes: u64,
-    games: Vec<Record>,
-}
-
-/// The engines that replay them.
+/// The engines that replay the games. Without Stockfish, its moves are taken as given.
 pub(crate) struct Engines {
     pub ferric: EngineCommand,
-    pub stockfish: EngineCommand,
+    pub stockfish: Option<EngineCommand>,
     pub workers: usize,
 }
 
-impl Published {
-    pub fn read(report_path: &Path, pgn_path: &Path) -> Result<Self> {
-        let (report_name, name) = (report_path.display(), pgn_path.display().to_string());
-        let report: Report = serde_json::from_str(&files::read_text(report_path)?)
-            .with_context(|| format!("{report_name} is not a ladder's report"))?;
-        let book = Book::ladder();
-        ensure!(
-            report.version == super::VERSION && report.book.sha256 == book.sha256(),
-            "{report_name} comes from another version of the ladder; check out that version"
-        );
-        let mut records =
-            Reader::new(&name, &files::read_text(pgn_path)?).collect::<Result<Vec<_>>>()?;
-        let mut rungs = Vec::new();
-        for level in &report.levels {
-            for &Rung { stockfish_nodes: nodes, ref tally, .. } in &level.rungs {
-                let [ferric, stockfish] =
-                    player_names(&report.engine, level.level, &report.stockfish, nodes);
-                let games: Vec<_> = records
-                    .extract_if(.., |game| {
-                        game.half_points(&ferric).is_some()
-                            && game.half_points(&stockfish).is_some()
-                    })
-                    .collect();
-                let points: Vec<_> =
-                    games.iter().filter_map(|game| game.half_points(&ferric)).collect();
-                ensure!(
-                    adds_up(&points, tally) && games.len() <= 2 * book.openings.len(),
-                    "the games of {ferric} against {stockfish} in {name} do not add up to the \
-                     figures in {report_name}"
-                );
-                rungs.push(PlayedRung { level: level.level, nodes, games });
-            }
+impl PlayedRung {
+    /// Searches each of Ferric's moves in a pair again.
+    fn replay_ferric(&self, ferric: &Player, index: usize) -> Result<()> {
+        let (pair, mut engine) = (&self.pairs[index], Engine::start(&ferric.command)?);
+        engine.set_option("Seed", &ferric.seed(index).unwrap_or(0).to_string())?;
+        for (game, colour) in pair.coloured_games() {
+            engine.new_game()?;
+            game.each_search(&pair.opening, colour, |search| {
+                let answer = engine.search(search.referee.position(), "", PATIENCE)?;
+                let now = (&*answer.best_move, Note(answer.score, answer.depth, answer.nodes));
+                let record = &self.records[2 * index + colour as usize];
+                compare_turn(record, search.referee.plies(), (search.played, search.note), now)
+            })?;
         }
-        ensure!(
-            records.is_empty(),
-            "{name}:{}: this game is of no rung in {report_name}",
-            records[0].line
-        );
-        Ok(Self { book, rungs })
-    }
-
-    /// Keeps the rungs that match.
-    pub fn select(&mut self, level: Option<u8>, nodes: Option<u64>) -> Result<()> {
-        self.rungs.retain(|rung| {
-            level.is_none_or(|level| level == rung.level)
-                && nodes.is_none_or(|nodes| nodes == rung.nodes)
-        });
-        ensure!(!self.rungs.is_empty(), "the report has no such rung");
         Ok(())
     }
 
+    /// Plays a pair again, with both engines.
+    fn replay_both(&self, pairing: &Pairing, seats: &mut Seats, index: usize) -> Result<()> {
+        let pair = &self.pairs[index];
+        let again = pairing.play(seats, index, &pair.opening)?;
+        for (side, (game, again)) in pair.games.iter().zip(&again.games).enumerate() {
+            let first = pair.opening.moves.split_whitespace().count();
+            for (ply, (old, new)) in (first..).zip(turns(game).zip(turns(again))) {
+                compare_turn(&self.records[2 * index + side], ply, old, new)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each move with its note, and then the end.
+fn turns(game: &Game) -> impl Iterator<Item = (&str, Note)> {
+    let moves = game.moves.split_whitespace().zip(game.notes.iter().copied());
+    moves.chain([("the end", Note(None, 0, 0))])
+}
+
+impl Published {
     /// Replays at least `games` games in pairs, taking from each rung in turn. Returns how many.
     pub fn replay(&self, engines: &Engines, games: usize, seed: u64) -> Result<usize> {
         let mut random = fastrand::Rng::with_seed(seed);
+        let mut order: Vec<_> = (0..self.rungs.len()).collect();
+        random.shuffle(&mut order);
         let mut jobs = Vec::new();
         for (number, rung) in self.rungs.iter().enumerate() {
-            let mut pairs: Vec<_> = (0..rung.games.len() / 2).collect();
+            let mut pairs: Vec<_> = (0..rung.pairs.len()).collect();
             random.shuffle(&mut pairs);
-            jobs.extend(pairs.into_iter().enumerate().map(|(turn, pair)| (turn, number, pair)));
+            let turns = pairs.into_iter().enumerate();
+            jobs.extend(turns.map(|(turn, pair)| ((turn, order[number]), number, pair)));
         }
         jobs.sort_unstable();
         jobs.truncate(games.div_ceil(2));
         jobs.sort_unstable_by_key(|&(_, rung, pair)| (rung, pair));
 
         let work = |(seated, seats): &mut (usize, Seats),
-                    &(_, number, index): &(usize, usize, usize)| {
-            let (rung, opening) = (&self.rungs[number], &self.book.openings[index]);
+                    &(_, number, index): &(_, usize, usize)| {
+            let rung = &self.rungs[number];
+            let ferric = Player::new(engines.ferric.clone(), Limit::Level(rung.level));
+            let Some(stockfish) = &engines.stockfish else {
+                return rung.replay_ferric(&ferric, index);
+            };
             if std::mem::replace(seated, number) != number {
                 *seats = Seats::default();
             }
-            let ferric = Player::new(engines.ferric.clone(), Limit::Level(rung.level));
-            let pairing = Pairing::new(
-                ferric,
-                Player::new(engines.stockfish.clone(), Limit::Nodes(rung.nodes)),
-            );
-            let mut pgn = String::new();
-            pairing.play(seats, index, opening)?.write_pgn(&mut pgn, "", index, ["", ""])?;
-            Reader::new("the replay", &pgn)
-                .zip(&rung.games[2 * index..])
-                .try_for_each(|(again, game)| compare(game, &again?))
+            let stockfish = Player::new(stockfish.clone(), Limit::Nodes(rung.nodes));
+            rung.replay_both(&Pairing::new(ferric, stockfish), seats, index)
         };
         pool(&jobs, engines.workers, work, |_, ()| Ok(ControlFlow::Continue(())))?;
         Ok(2 * jobs.len())
@@ -122,6 +98,7 @@ impl Published {
     pub fn replay_under_fastchess(&self, engines: &Engines, games: usize) -> Result<usize> {
         let fastchess = find_program("fastchess")
             .context("fastchess is not on PATH; install it to use --fastchess")?;
+        let stockfish = engines.stockfish.as_ref().context("fastchess needs Stockfish")?;
         let mut played = 0;
         for rung in &self.rungs {
             ensure!(
@@ -129,14 +106,14 @@ impl Published {
                 "level 1 follows a seed that changes with each opening, which fastchess cannot \
                  send; choose another --level"
             );
-            let pairs = games.div_ceil(2).min(rung.games.len() / 2);
+            let pairs = games.div_ceil(2).min(rung.pairs.len());
             let folder = tempfile::tempdir()?;
             files::write(&folder.path().join("book.pgn"), &self.book.to_pgn()?)?;
             let mut command = Command::new(std::path::absolute(&fastchess)?);
             // It insists on a limit. A level stops long before this one.
             let ferric = engines.ferric.clone().option("Level", rung.level);
             for (name, engine, nodes) in
-                [("ferric", &ferric, 1 << 30), ("stockfish", &engines.stockfish, rung.nodes)]
+                [("ferric", &ferric, 1 << 30), ("stockfish", stockfish, rung.nodes)]
             {
                 command
                     .arg("-engine")
@@ -177,34 +154,42 @@ impl Published {
                     game.tag("White") != Some("ferric"),
                 )
             });
-            rung.games.iter().zip(&again).try_for_each(|(game, again)| compare(game, again))?;
+            rung.records.iter().zip(&again).try_for_each(|(game, again)| compare(game, again))?;
             played += again.len();
         }
         Ok(played)
     }
 }
 
-/// Whether games with these half points, in pairs, give the tally's counts and Elo.
-fn adds_up(points: &[u8], tally: &Tally) -> bool {
-    let count = |wanted| points.iter().filter(|&&scored| scored == wanted).count() as u64;
-    let (pairs, odd) = points.as_chunks();
-    let mut penta = [0; 5];
-    pairs.iter().for_each(|[first, second]| penta[usize::from(first + second)] += 1);
-    odd.is_empty()
-        && [2, 0, 1].map(count) == [tally.wins, tally.losses, tally.draws]
-        && (penta, Estimate::new(penta)) == (tally.penta, tally.estimate)
+fn compare_turn(record: &Record, ply: usize, old: (&str, Note), new: (&str, Note)) -> Result<()> {
+    let words = |(played, Note(score, depth, nodes)): (&str, Note)| {
+        let score = score.map_or("no score".into(), |score| score.to_string());
+        format!("{played} ({score}, depth {depth}, {nodes} nodes)")
+    };
+    match old {
+        (played, _) if played != new.0 => Err(difference(record, ply, played, new.0)),
+        // PGN keeps no note that lacks a score.
+        (_, Note(Some(_), ..)) if old != new => {
+            Err(difference(record, ply, &words(old), &words(new)))
+        }
+        _ => Ok(()),
+    }
 }
 
+/// Moves and result alone, since another runner writes other comments.
 fn compare(game: &Record, again: &Record) -> Result<()> {
     let words = |record: &Record| {
         record.moves.split(' ').chain([record.result()]).map(str::to_owned).collect::<Vec<_>>()
     };
-    let difference =
+    let first =
         words(game).into_iter().zip(words(again)).enumerate().find(|(_, (old, new))| old != new);
-    let Some((ply, (old, new))) = difference else { return Ok(()) };
+    first.map_or(Ok(()), |(ply, (old, new))| Err(difference(game, ply, &old, &new)))
+}
+
+fn difference(game: &Record, ply: usize, old: &str, new: &str) -> anyhow::Error {
     let [round, white, black] =
         ["Round", "White", "Black"].map(|name| game.tag(name).unwrap_or("?"));
-    bail!(
+    anyhow!(
         "round {round} of {white} against {black} (line {}) differs at move {} for {}: it was \
          {old}, and is now {new}",
         game.line,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, EngineRecord, StockfishRecord};
+use super::{Cost, EngineRecord, Scale, StockfishRecord};
 use crate::matches::{BookRecord, Tally};
 
 /// How much of the ladder was played.
@@ -12,7 +12,7 @@ use crate::matches::{BookRecord, Tally};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Length {
-    /// Every level, with one rung and few games.
+    /// Every level and rung, with few games.
     Short,
     /// Every level and rung, 512 games each.
     Full,
@@ -42,6 +42,12 @@ pub struct Report {
     pub self_play: Vec<SelfPlay>,
     /// The levels, rising.
     pub levels: Vec<Level>,
+    /// What the levels' ratings rest on. `None` if no level has one.
+    #[serde(default)]
+    pub(crate) scale: Option<Scale>,
+    /// Of the games, as PGN. Reports of 0.1.0 have none.
+    #[serde(default)]
+    pub(crate) games_sha256: Option<String>,
 }
 
 /// A configuration that played itself.
@@ -62,6 +68,12 @@ pub struct SelfPlay {
 pub struct Level {
     /// 1 to 8.
     pub level: u8,
+    /// On the anchor's scale. `None` if no chain of games leads from this level to the anchor.
+    #[serde(default)]
+    pub rating: Option<i32>,
+    /// Half the width of that rating's 95% interval.
+    #[serde(default)]
+    pub rating_err: Option<u32>,
     /// The most that its mean move may cost.
     pub budget_cycles: u64,
     /// What its moves did cost. `None` when no game was replayed on the 6502.
@@ -117,6 +129,14 @@ impl fmt::Display for Report {
                 "Level {level}: {} nodes of {} cycles; {times}",
                 cost.mean_nodes, cost.cycles_per_node
             )?;
+        }
+        if let Some(scale) = &self.scale {
+            writeln!(f, "\nRatings on the scale of {}, with 95% intervals:", scale.name)?;
+        }
+        for Level { level, rating, rating_err, .. } in &self.levels {
+            if let Some((rating, error)) = rating.zip(*rating_err) {
+                writeln!(f, "Level {level}: {rating} ± {error}")?;
+            }
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))
     }

@@ -12,13 +12,16 @@ use crate::uci::{Engine, EngineCommand, find_program};
 
 /// What `bench` searches in Stockfish 15.1.
 const PINNED_BENCH_NODES: u64 = 3_467_381;
+const PINNED_NAME: &str = "Stockfish 15.1";
+/// Of the program in the pinned package.
+const PINNED_SHA256: &str = "af67e5f96d92cf6a730f89291ea439ba90ca5bf7921e5d740d79ccfc4584bc92";
 const STOCKFISH_OPTIONS: [(&str, &str); 2] = [("Hash", "16"), ("Threads", "1")];
 
 /// The engine that was measured. The host program's hash is left out, since it is not portable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EngineRecord {
-    /// Its UCI name, with its version.
+    /// Its UCI name, less any version: a report holds for as long as the engine plays the same.
     pub name: String,
     /// What its `bench` searches.
     pub bench_nodes: Option<u64>,
@@ -34,7 +37,7 @@ pub struct StockfishRecord {
     pub name: String,
     /// What its `bench` searches.
     pub bench_nodes: Option<u64>,
-    /// Of the program.
+    /// Of the program. Any build with the pinned bench count is recorded as the pinned one.
     pub sha256: String,
     /// Whether it is the version that published figures use, going by its bench count.
     pub pinned: bool,
@@ -69,9 +72,11 @@ pub(crate) fn ferric(path: &Path) -> Result<EngineCommand> {
 
 impl EngineRecord {
     pub(super) fn new(command: &EngineCommand, image: Option<&[u8]>) -> Result<Self> {
-        let name = Engine::start(command)?.name().to_owned();
+        let engine = Engine::start(command)?;
+        let words = engine.name().split(' ');
+        let words = words.take_while(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
         Ok(Self {
-            name,
+            name: words.collect::<Vec<_>>().join(" "),
             bench_nodes: bench_nodes(command)?,
             image_sha256: image.map(files::sha256),
         })
@@ -79,19 +84,17 @@ impl EngineRecord {
 }
 
 impl StockfishRecord {
-    /// `from_environment` tells that the user named no program. Nix must patch the pinned one to
-    /// run it, and then `$FERRIC_STOCKFISH_ORIGINAL` is the untouched file, whose hash is portable.
-    pub(super) fn new(command: &EngineCommand, from_environment: bool) -> Result<Self> {
-        let original = path_in("FERRIC_STOCKFISH_ORIGINAL").filter(|_| from_environment);
+    pub(super) fn new(command: &EngineCommand) -> Result<Self> {
         let name = Engine::start(command)?.name().to_owned();
         let bench_nodes = bench_nodes(command)?;
-        Ok(Self {
-            name,
-            bench_nodes,
-            sha256: files::sha256_of_file(original.as_deref().unwrap_or(command.program()))?,
-            pinned: bench_nodes == Some(PINNED_BENCH_NODES),
-            options: command.options().iter().cloned().collect(),
-        })
+        let pinned = bench_nodes == Some(PINNED_BENCH_NODES);
+        let (name, sha256) = if pinned {
+            (PINNED_NAME.into(), PINNED_SHA256.into())
+        } else {
+            (name, files::sha256_of_file(command.program())?)
+        };
+        let options = command.options().iter().cloned().collect();
+        Ok(Self { name, bench_nodes, sha256, pinned, options })
     }
 }
 

@@ -1,17 +1,16 @@
-//! Plays a pair of games, and keeps what happened in them.
+//! Plays a pair of games.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cozy_chess::Color;
-use serde::{Deserialize, Serialize};
 
-use super::{FaultKind, Limit, Player};
+use super::pair::End;
+use super::{FaultKind, Game, Limit, Note, Pair, Player};
 use crate::book::Opening;
 use crate::files::excerpt;
-use crate::pgn;
-use crate::referee::{Referee, Rule};
-use crate::uci::{Engine, Failure, Score};
+use crate::referee::Referee;
+use crate::uci::{Engine, Failure};
 
 /// How far past its clock an engine may go: the pipes and the scheduler take time too.
 const CLOCK_MARGIN: Duration = Duration::from_millis(100);
@@ -26,43 +25,6 @@ pub(crate) struct Pairing {
     pub timeout: Option<Duration>,
     /// Whether each game gets new processes, for engines that `ucinewgame` does not reset.
     pub restart: bool,
-}
-
-/// What an engine said of a move: score, depth and nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Note(pub Option<Score>, pub u32, pub u64);
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum End {
-    Rule(Rule),
-    /// `player` is 0 for `a` and 1 for `b`.
-    Fault {
-        player: usize,
-        kind: FaultKind,
-        detail: String,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Game {
-    /// In UCI notation, from the end of the opening.
-    pub moves: String,
-    /// One for each move.
-    pub notes: Vec<Note>,
-    pub end: End,
-    /// What `a` scored: 0, 1 or 2.
-    pub half_points: u8,
-}
-
-/// `a` has White in the first game and Black in the second.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Pair {
-    pub opening: Opening,
-    pub games: [Game; 2],
-    /// For a pair that was replayed on the 6502: nodes and cycles of each of those searches.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub costs: Vec<(u64, u64)>,
 }
 
 /// One worker's engines. An empty seat is filled before the next game.
@@ -115,20 +77,18 @@ impl Pairing {
                 notes.push(note.map_err(|offence| (player, offence))?);
             }
         };
-        let (end, loser) = match play_out() {
-            Ok(rule) => (End::Rule(rule), (rule == Rule::Checkmate).then(|| to_move(&referee))),
+        let end = match play_out() {
+            Ok(rule) => End::Rule(rule),
             Err((player, (kind, detail))) => {
                 seats[player] = None;
-                let drawn =
-                    kind == FaultKind::Flag && !referee.can_mate(!referee.board().side_to_move());
-                (End::Fault { player, kind, detail }, (!drawn).then_some(player))
+                End::Fault { player, kind, detail }
             }
         };
         if self.restart {
             *seats = Seats::default();
         }
         let moves = referee.moves()[opening..].trim_start().to_owned();
-        Game { moves, notes, end, half_points: loser.map_or(1, |loser| 2 * loser as u8) }
+        Game { moves, notes, half_points: end.half_points(&referee, colour_of_a), end }
     }
 
     fn prepare(
@@ -185,7 +145,10 @@ impl Pairing {
             clocks[player] =
                 clocks[player].saturating_sub(used) + Duration::from_millis(increment_ms);
         }
-        let mv = referee.read_uci(&answer.best_move).ok_or_else(|| {
+        // An xboard engine may write its move in any notation.
+        let xboard = self.players[player].command.is_xboard();
+        let read = if xboard { Referee::read_written } else { Referee::read_uci };
+        let mv = read(referee, &answer.best_move).ok_or_else(|| {
             (FaultKind::Illegal, format!("played the illegal move {}", excerpt(&answer.best_move)))
         })?;
         referee.play(mv);
@@ -203,74 +166,5 @@ impl Pairing {
         let [(wtime, winc), (btime, binc)] =
             [white, 1 - white].map(|player| read(player).or(read(mover)).unwrap_or_default());
         format!("wtime {wtime} btime {btime} winc {winc} binc {binc}")
-    }
-}
-
-impl Pair {
-    /// Its cell in the pentanomial counts.
-    pub fn cell(&self) -> usize {
-        self.games.iter().map(|game| usize::from(game.half_points)).sum()
-    }
-
-    /// What went wrong, if a game was forfeited.
-    pub fn fault(&self) -> Option<&str> {
-        self.games.iter().find_map(|game| match &game.end {
-            End::Fault { detail, .. } => Some(detail.as_str()),
-            End::Rule(_) => None,
-        })
-    }
-
-    /// Each game with the colour that `a` had in it.
-    pub fn coloured_games(&self) -> impl Iterator<Item = (&Game, Color)> {
-        self.games.iter().zip(Color::ALL)
-    }
-
-    /// Appends both games. Nothing in them depends on the time or the machine.
-    pub fn write_pgn(
-        &self,
-        text: &mut String,
-        event: &str,
-        index: usize,
-        names: [&str; 2],
-    ) -> Result<()> {
-        let start = self.opening.start()?;
-        for (white, game) in self.games.iter().enumerate() {
-            let for_white = if white == 0 { game.half_points } else { 2 - game.half_points };
-            let result = ["0-1", "1/2-1/2", "1-0"][usize::from(for_white)];
-            let (termination, last_words) = match &game.end {
-                End::Rule(rule) => ("normal", rule.words().to_owned()),
-                End::Fault { player, kind, detail } => {
-                    (kind.termination(), format!("{} {detail}", names[*player]))
-                }
-            };
-            let mut writer = pgn::Writer::new(text);
-            writer.tag("Event", event);
-            writer.tag("Site", "?");
-            writer.tag("Date", "????.??.??");
-            writer.tag("Round", &format!("{}.{}", index + 1, white + 1));
-            writer.tag("White", names[white]);
-            writer.tag("Black", names[1 - white]);
-            writer.tag("Result", result);
-            writer.start(&start);
-            writer.tag("Termination", termination);
-            let mut referee = Referee::new(&start);
-            let book = self.opening.moves.split_whitespace().map(|word| (word, None));
-            for (word, note) in
-                book.chain(game.moves.split_whitespace().zip(game.notes.iter().map(Some)))
-            {
-                let board = referee.board().clone();
-                writer.play(&board, referee.play_uci(word)?);
-                match note {
-                    None => writer.comment("book"),
-                    Some(Note(Some(score), depth, nodes)) => {
-                        writer.comment(&format!("{score}/{depth} n={nodes}"))
-                    }
-                    Some(_) => {}
-                }
-            }
-            writer.comment(&last_words);
-            writer.finish(result);
-        }
-        Ok(())
     }
 }

@@ -3,10 +3,9 @@
 //! Resuming, sharding and merging are all this one file. Reports are made from it alone, in the
 //! order of the openings, so they cannot depend on who played which pair or when.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,9 +13,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Pair;
-use super::game::End;
+use super::prefix::Prefix;
+use crate::book::Opening;
 use crate::files;
-use crate::stats::{Decision, Penta, Sprt};
+use crate::stats::Sprt;
 
 const VERSION: u32 = 1;
 /// The longest legal pair of games is far shorter.
@@ -58,12 +58,22 @@ struct Entry {
 pub(crate) struct Journal {
     pub run: Run,
     pairs: BTreeMap<(usize, usize), Pair>,
+    /// For each section and opening that was read, the index of a pair that has it.
+    openings: HashMap<(usize, Opening), usize>,
+    /// Where each pair was read, as `file:line`.
+    places: HashMap<(usize, usize), String>,
     file: Option<File>,
 }
 
 impl Journal {
     pub(super) fn in_memory(run: Run) -> Self {
-        Self { run, pairs: BTreeMap::new(), file: None }
+        Self {
+            run,
+            pairs: BTreeMap::new(),
+            openings: HashMap::new(),
+            places: HashMap::new(),
+            file: None,
+        }
     }
 
     /// Opens a journal to add to it. `None` means that another process has it open.
@@ -87,7 +97,8 @@ impl Journal {
         );
         file.set_len(whole_bytes)?;
         let mut last = [0];
-        file.read_exact_at(&mut last, whole_bytes - 1)?;
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
         if last != *b"\n" {
             file.write_all(b"\n")?;
         }
@@ -128,36 +139,59 @@ impl Journal {
         let (mut journal, mut whole_bytes) = (Self::in_memory(run), first.len() as u64);
         for number in 2.. {
             let Some(line) = next_line()? else { break };
-            let entry =
-                serde_json::from_slice(&line).ok().filter(|entry: &Entry| is_sound(&entry.pair));
-            match entry {
-                Some(Entry { section, index, pair }) => {
-                    _ = journal.pairs.insert((section, index), pair)
+            let place = format!("{name}:{number}");
+            let advice = "delete it, and run again to replay its pair";
+            match serde_json::from_slice(&line) {
+                Ok(Entry { section, index, pair }) => {
+                    if let Err(cause) = pair.check() {
+                        bail!("{place}: this line is damaged: {cause}; {advice}");
+                    }
+                    journal.admit((section, index), pair, place)?;
                 }
-                None if !line.ends_with(b"\n") => break,
-                None => ensure!(
-                    line.trim_ascii().is_empty(),
-                    "{name}:{number}: this line is damaged; delete it, and run again to replay \
-                     its pair"
-                ),
+                Err(_) if !line.ends_with(b"\n") => break,
+                Err(_) => {
+                    ensure!(line.trim_ascii().is_empty(), "{place}: this line is damaged; {advice}")
+                }
             }
             whole_bytes += line.len() as u64;
         }
         Ok((journal, whole_bytes))
     }
 
-    pub(super) fn absorb(&mut self, other: Self, path: &Path) -> Result<()> {
+    /// Adds a pair that was read at `place`, unless it is there already, under any number.
+    fn admit(&mut self, (section, index): (usize, usize), pair: Pair, place: String) -> Result<()> {
+        let book = self.run.setup["book"]["openings"].as_u64().map(|openings| openings as usize);
+        let twin = *self.openings.entry((section, pair.opening.clone())).or_insert(index);
+        // An opening comes round again only when the book has run out.
+        let is_due =
+            twin == index || book.is_none_or(|book| twin.abs_diff(index).is_multiple_of(book));
+        let earlier = self.places.get(&(section, if is_due { index } else { twin }));
+        if let Some(earlier) = earlier {
+            bail!("{place}: this pair is also at {earlier}; delete the line that is not its own");
+        }
+        self.places.insert((section, index), place);
+        self.pairs.insert((section, index), pair);
+        Ok(())
+    }
+
+    /// Shards may overlap, where they agree.
+    pub(super) fn absorb(&mut self, mut other: Self, path: &Path) -> Result<()> {
         let name = path.display();
         ensure!(
             other.run == self.run,
             "{name} belongs to another run than the first journal; leave it out"
         );
         for (key, pair) in other.pairs {
-            ensure!(
-                *self.pairs.entry(key).or_insert_with(|| pair.clone()) == pair,
-                "{name} has other games for pair {} than an earlier journal; leave one of them out",
-                key.1 + 1
-            );
+            let place = other.places.remove(&key).unwrap_or_else(|| name.to_string());
+            match self.pairs.get(&key) {
+                Some(earlier) => ensure!(
+                    *earlier == pair,
+                    "{place} has other games for pair {} than an earlier journal; leave one of \
+                     them out",
+                    key.1 + 1
+                ),
+                None => self.admit(key, pair, place)?,
+            }
         }
         Ok(())
     }
@@ -179,8 +213,13 @@ impl Journal {
         self.pairs.get(&(section, index))
     }
 
-    /// A section's pairs in order: `count` of them, or as many as decide the test.
+    /// The pairs of a section that count, in order: of `count`, or of as many as decide the test.
     pub fn pairs(&self, section: usize, count: usize, sprt: Option<Sprt>) -> Result<Vec<&Pair>> {
+        let prefix = self.whole(section, count, sprt)?;
+        Ok(prefix.counted.iter().filter_map(|&index| self.get(section, index)).collect())
+    }
+
+    pub(super) fn whole(&self, section: usize, count: usize, sprt: Option<Sprt>) -> Result<Prefix> {
         let mut prefix = Prefix::new(section, count, sprt);
         prefix.advance(self);
         ensure!(
@@ -188,49 +227,11 @@ impl Journal {
             "pair {} of {count} has not been played; finish every shard, and merge them all",
             prefix.length + 1
         );
-        Ok((0..prefix.length).filter_map(|index| self.get(section, index)).collect())
+        Ok(prefix)
     }
-}
-
-fn is_sound(pair: &Pair) -> bool {
-    pair.games
-        .iter()
-        .all(|game| game.half_points <= 2 && !matches!(game.end, End::Fault { player: 2.., .. }))
 }
 
 fn append(file: &mut File, value: &impl Serialize) -> Result<()> {
     let line = serde_json::to_string(value)? + "\n";
     file.write_all(line.as_bytes()).context("cannot add to the journal")
-}
-
-/// The unbroken run of pairs from a section's first. A sequential test looks at nothing else, so
-/// it stops at the same pair however the work was shared out.
-pub(super) struct Prefix {
-    section: usize,
-    count: usize,
-    sprt: Option<Sprt>,
-    length: usize,
-    pub penta: Penta,
-    pub llr: Option<f64>,
-}
-
-impl Prefix {
-    pub fn new(section: usize, count: usize, sprt: Option<Sprt>) -> Self {
-        Self { section, count, sprt, length: 0, penta: [0; 5], llr: None }
-    }
-
-    pub fn advance(&mut self, journal: &Journal) {
-        while !self.is_complete()
-            && let Some(pair) = journal.get(self.section, self.length)
-        {
-            self.length += 1;
-            self.penta[pair.cell()] += 1;
-            self.llr = self.sprt.map(|sprt| sprt.llr(self.penta));
-        }
-    }
-
-    pub fn is_complete(&self) -> bool {
-        let decided = |(sprt, llr): (Sprt, f64)| sprt.decide(llr) != Decision::Continue;
-        self.length == self.count || self.sprt.zip(self.llr).is_some_and(decided)
-    }
 }

@@ -2,7 +2,9 @@
 
 mod game;
 mod journal;
+mod pair;
 mod player;
+mod prefix;
 mod runner;
 mod tally;
 
@@ -11,8 +13,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use game::{Game, Note, Pair, Pairing, Seats};
+pub(crate) use game::{Pairing, Seats};
 pub(crate) use journal::{Journal, Run};
+pub(crate) use pair::{Game, Note, Pair, Search};
 pub(crate) use player::{Identity, Limit, Player};
 pub(crate) use runner::{Runner, Section, pool, workers};
 pub use runner::{Schedule, Shard};
@@ -59,6 +62,8 @@ pub(crate) struct Report {
     pub setup: Setup,
     #[serde(flatten)]
     pub tally: Tally,
+    /// Pairs that were played and left out, since a game of theirs had been played before.
+    pub repeated_pairs: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub llr: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,12 +119,20 @@ pub(crate) fn play(
 impl Setup {
     pub fn outcome(self, journal: Journal) -> Result<Outcome> {
         let pairs = journal.pairs(0, self.pairs_planned, self.sprt)?;
+        let repeated_pairs = journal.whole(0, self.pairs_planned, self.sprt)?.length - pairs.len();
         let tally = Tally::new(&pairs, [&self.a.name, &self.b.name])?;
         let llr = self.sprt.map(|sprt| sprt.llr(tally.penta));
         let decision = self.sprt.zip(llr).map(|(sprt, llr)| sprt.decide(llr));
         let llr = llr.map(|llr| round(llr, 3));
-        let report =
-            Report { version: VERSION, setup: self, tally, llr, decision, games_differing: None };
+        let report = Report {
+            version: VERSION,
+            setup: self,
+            tally,
+            repeated_pairs,
+            llr,
+            decision,
+            games_differing: None,
+        };
         Ok(Outcome { report, journal })
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::files::sha256_of_file;
@@ -76,6 +76,11 @@ impl Player {
 
     /// Starts the engine once, which also proves that it can play.
     pub fn identify(&self) -> Result<Identity> {
+        ensure!(
+            !(self.command.is_xboard() && self.limit.repeats()),
+            "`{}` speaks xboard, which has no limit of nodes; give it --tc or --movetime",
+            self.command
+        );
         let engine = Engine::start(&self.command)?;
         let argument = |text: &String| match Path::new(text) {
             file if file.is_file() => Ok(format!("sha256:{}", sha256_of_file(file)?)),

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game::Seats;
-use super::journal::Prefix;
+use super::prefix::Prefix;
 use super::{Journal, Pair, Pairing, Run};
 use crate::book::{Book, Opening};
 use crate::files;
@@ -168,7 +168,7 @@ impl<'a> Runner<'a> {
 fn progress_bar(title: &str, games: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} [{bar:20}] {pos}/{len} {eta} {wide_msg}");
     let style = style.expect("the template is valid").progress_chars("=> ");
-    ProgressBar::new(games as u64).with_style(style).with_prefix(title.to_owned())
+    ProgressBar::new(games as u64).with_style(style).with_prefix(files::printable(title))
 }
 
 /// Runs `work` on each job, in threads that each keep a state of their own. `deliver` gets each

@@ -7,7 +7,7 @@ use anyhow::Result;
 use cozy_chess::Color;
 use serde::{Deserialize, Serialize};
 
-use super::game::{End, Pair};
+use super::pair::{End, Pair};
 use crate::referee::material_lead;
 use crate::stats::Estimate;
 
@@ -31,6 +31,8 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
+    pub(super) const ALL: [Self; 4] = [Self::Crash, Self::Hang, Self::Flag, Self::Illegal];
+
     /// PGN's word for it.
     pub(super) fn termination(self) -> &'static str {
         match self {

@@ -1,4 +1,4 @@
-//! Reads PGN's import format, checking every move. Comments and variations are passed over.
+//! Reads PGN's import format, checking every move. Variations are passed over.
 
 use anyhow::{Result, anyhow};
 
@@ -14,6 +14,8 @@ pub(crate) struct Record {
     pub start: Start,
     /// In UCI notation.
     pub moves: String,
+    /// Each with the number of plies before it. Empty unless the reader was asked to keep them.
+    pub comments: Vec<(usize, String)>,
     /// The marker that closed the moves, if any did.
     marker: Option<String>,
 }
@@ -30,6 +32,13 @@ impl Record {
             ["0-1", "1/2-1/2", "1-0"].iter().position(|&result| result == self.result())? as u8;
         let plays = |colour| self.tag(colour).unwrap_or("?") == player;
         if plays("White") { Some(for_white) } else { plays("Black").then_some(2 - for_white) }
+    }
+
+    /// The first comment on the move that ends this many plies.
+    pub fn comment_after(&self, plies: usize) -> Option<&str> {
+        let (at, comment) =
+            self.comments.get(self.comments.partition_point(|(at, _)| *at < plies))?;
+        (*at == plies).then_some(comment)
     }
 
     pub fn result(&self) -> &str {
@@ -50,11 +59,17 @@ pub(crate) struct Reader<'a> {
     name: &'a str,
     rest: &'a str,
     line: usize,
+    /// The comments since the last token, if they are kept.
+    comments: Option<Vec<&'a str>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(name: &'a str, text: &'a str) -> Self {
-        Self { name, rest: text, line: 1 }
+        Self { name, rest: text, line: 1, comments: None }
+    }
+
+    pub fn keeping_comments(self) -> Self {
+        Self { comments: Some(Vec::new()), ..self }
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> anyhow::Error {
@@ -79,7 +94,11 @@ impl<'a> Reader<'a> {
             match self.rest.chars().next() {
                 Some('{') => {
                     let end = self.rest.find('}');
-                    self.take(1 + end.ok_or_else(|| self.error("this comment lacks its `}`"))?);
+                    let end = end.ok_or_else(|| self.error("this comment lacks its `}`"))?;
+                    let comment = &self.take(1 + end)[1..end];
+                    if let (Some(comments), []) = (&mut self.comments, &variations[..]) {
+                        comments.push(comment);
+                    }
                 }
                 Some(';' | '%') => _ = self.take_while(|c| c != '\n'),
                 Some('(') => {
@@ -160,6 +179,8 @@ impl<'a> Reader<'a> {
         loop {
             let before = (self.rest, self.line);
             let Some(token) = self.token()? else { break };
+            let comments = self.comments.iter_mut().flat_map(std::mem::take);
+            record.comments.extend(comments.map(|text| (referee.plies(), text.to_owned())));
             // A game whose result is missing ends where the next one's tags or moves begin.
             let next_game = match &token {
                 Token::Tag(name, _) => {

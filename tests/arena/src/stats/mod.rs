@@ -1,6 +1,7 @@
 //! Elo, normalized Elo and the sequential test, all over pairs of games.
 
 mod bootstrap;
+mod fit;
 mod rating;
 mod simulate;
 mod sprt;
@@ -11,12 +12,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use bootstrap::Interval;
+pub(crate) use fit::{Fit, Meeting};
 pub(crate) use rating::{Rating, Results};
 pub(crate) use simulate::{Simulation, simulate};
 pub(crate) use sprt::{Decision, Model, Sprt};
 
 /// The normal quantile of a two-sided 95% interval.
-const Z: f64 = 1.959_964;
+pub(crate) const Z: f64 = 1.959_964;
 /// Normalized Elo for each standard deviation of a pair's mean score.
 const NELO_PER_SIGMA: f64 = 800.0 / LN_10 / SQRT_2;
 /// A pair's mean score in each cell.

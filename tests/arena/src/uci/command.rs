@@ -1,10 +1,14 @@
 //! How to start an engine.
 
 use std::fmt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+
+use super::system;
+
+/// Marks the command of an engine that speaks xboard's protocol, and not UCI.
+const XBOARD: &str = "xboard:";
 
 /// An engine's program, arguments and UCI options. No shell is involved.
 #[derive(Clone, Debug)]
@@ -12,17 +16,20 @@ pub struct EngineCommand {
     program: PathBuf,
     arguments: Vec<String>,
     options: Vec<(String, String)>,
+    xboard: bool,
 }
 
 impl EngineCommand {
     /// The program at `path`, with no arguments.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { program: path.into(), arguments: Vec::new(), options: Vec::new() }
+        Self { program: path.into(), arguments: Vec::new(), options: Vec::new(), xboard: false }
     }
 
     /// Splits `text` into words as a shell would, unless all of it names a file. A bare name is
-    /// looked for on `PATH`, then in `/usr/games`, then in the current folder.
+    /// looked for on `PATH`, then in `/usr/games`, then in the current folder. A leading
+    /// `xboard:` chooses that protocol.
     pub fn parse(text: &str) -> Result<Self> {
+        let (xboard, text) = text.strip_prefix(XBOARD).map_or((false, text), |rest| (true, rest));
         let words = if Path::new(text).is_file() {
             vec![text.to_owned()]
         } else {
@@ -35,7 +42,7 @@ impl EngineCommand {
         } else {
             find_program(name).unwrap_or_else(|| Path::new(".").join(name))
         };
-        Ok(Self { arguments: arguments.to_vec(), ..Self::new(program) })
+        Ok(Self { arguments: arguments.to_vec(), xboard, ..Self::new(program) })
     }
 
     /// Adds a UCI option to set after the handshake.
@@ -57,6 +64,10 @@ impl EngineCommand {
         &self.options
     }
 
+    pub(crate) fn is_xboard(&self) -> bool {
+        self.xboard
+    }
+
     pub(super) fn file_name(&self) -> String {
         self.program.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -72,9 +83,7 @@ impl fmt::Display for EngineCommand {
 /// Looks on `PATH`, then in `/usr/games`, where Debian puts engines but which root's `PATH` lacks.
 pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let runnable = |file: &PathBuf| {
-        file.metadata().is_ok_and(|data| data.is_file() && data.permissions().mode() & 0o111 != 0)
-    };
+    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
     let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
-    folders.map(|folder| folder.join(name)).find(runnable)
+    folders.map(|folder| folder.join(&name)).find(|file| system::is_program(file))
 }

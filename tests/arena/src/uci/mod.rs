@@ -1,4 +1,4 @@
-//! A small blocking UCI client.
+//! A small blocking UCI client, which can also play an xboard engine by the clock.
 //!
 //! ```no_run
 //! use ferric_arena::uci::{Engine, EngineCommand};
@@ -13,6 +13,10 @@
 
 mod command;
 mod process;
+#[cfg_attr(not(unix), path = "system/other.rs")]
+#[cfg_attr(unix, path = "system/unix.rs")]
+pub(crate) mod system;
+mod xboard;
 
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -24,6 +28,7 @@ pub use command::EngineCommand;
 pub(crate) use command::find_program;
 use process::Process;
 pub use process::end_engines_on_interrupt;
+use xboard::Xboard;
 
 /// How long an engine may take over anything that is not a search.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -60,6 +65,14 @@ impl Score {
             Self::Cp(cp) => cp,
             Self::Mate(1..) => 30_000,
             Self::Mate(_) => -30_000,
+        }
+    }
+
+    /// Reads what [`fmt::Display`] writes.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        match text.split_once('M') {
+            Some((sign, moves)) => format!("{sign}{moves}").parse().ok().map(Self::Mate),
+            None => Some(Self::Cp((text.parse::<f64>().ok()? * 100.0).round() as i32)),
         }
     }
 }
@@ -164,6 +177,8 @@ pub struct Engine {
     process: Process,
     name: String,
     declared: Vec<Declared>,
+    /// `None` for a UCI engine.
+    xboard: Option<Xboard>,
 }
 
 impl Engine {
@@ -172,11 +187,17 @@ impl Engine {
     pub fn start(command: &EngineCommand) -> anyhow::Result<Self> {
         let process = Process::spawn(command)
             .with_context(|| format!("cannot run `{command}`; give the path of a UCI engine"))?;
-        let mut engine = Self { process, name: command.file_name(), declared: Vec::new() };
+        let mut engine =
+            Self { process, name: command.file_name(), declared: Vec::new(), xboard: None };
+        let kind = if command.is_xboard() { "an xboard" } else { "a UCI" };
         let refusal = |failure| {
-            anyhow::anyhow!("`{command}` {failure} on starting; check that it is a UCI engine")
+            anyhow::anyhow!("`{command}` {failure} on starting; check that it is {kind} engine")
         };
-        engine.greet().map_err(refusal)?;
+        if command.is_xboard() {
+            engine.xboard = Some(Xboard::greet(&mut engine).map_err(refusal)?);
+        } else {
+            engine.greet().map_err(refusal)?;
+        }
         for (name, value) in command.options() {
             if engine.declared(name).is_none() {
                 let known: Vec<_> = engine.declared.iter().map(|option| &*option.name).collect();
@@ -196,6 +217,7 @@ impl Engine {
     /// Sends `setoption`.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Failure> {
         match value {
+            _ if self.xboard.is_some() => self.process.send(&xboard::option(name, value)),
             "" => self.process.send(&format!("setoption name {name}\n")),
             _ => self.process.send(&format!("setoption name {name} value {value}\n")),
         }
@@ -203,7 +225,7 @@ impl Engine {
 
     /// Sends `ucinewgame`, and waits until the engine is ready.
     pub fn new_game(&mut self) -> Result<(), Failure> {
-        self.process.send("ucinewgame\n")?;
+        self.process.send(self.xboard.as_mut().map_or("ucinewgame\n", Xboard::new_game))?;
         self.synchronise()
     }
 
@@ -214,6 +236,9 @@ impl Engine {
         limits: &str,
         patience: Duration,
     ) -> Result<Answer, Failure> {
+        if let Some(xboard) = &mut self.xboard {
+            return xboard.search(&mut self.process, position, limits, Instant::now() + patience);
+        }
         let space = if limits.is_empty() { "" } else { " " };
         self.process.send(&format!("position {position}\ngo{space}{limits}\n"))?;
         let deadline = Instant::now() + patience;
@@ -255,9 +280,14 @@ impl Engine {
     }
 
     fn synchronise(&mut self) -> Result<(), Failure> {
-        self.process.send("isready\n")?;
+        let (question, answer) = match &self.xboard {
+            None => ("isready\n", "readyok"),
+            Some(xboard) if xboard.has("ping") => ("ping 1\n", "pong 1"),
+            Some(_) => return Ok(()),
+        };
+        self.process.send(question)?;
         let deadline = Instant::now() + PATIENCE;
-        while self.process.read_line(deadline)?.trim() != "readyok" {}
+        while self.process.read_line(deadline)?.trim() != answer {}
         Ok(())
     }
 }

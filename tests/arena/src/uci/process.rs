@@ -1,27 +1,21 @@
 //! An engine's process: lines in and out under a deadline, and nothing left running afterwards.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{self, BufRead, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
-
+use super::system::{Output, end_group, lead_group};
 use super::{EngineCommand, Failure};
 
 pub(super) const MAX_LINE: usize = 1 << 20;
 
 /// The process groups of running engines. Each engine leads its own, so that ending a wrapper
 /// script ends what it started, and so that Ctrl-C is never mistaken for a crash.
-static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
-fn groups() -> MutexGuard<'static, Vec<Pid>> {
+fn groups() -> MutexGuard<'static, Vec<u32>> {
     GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -33,7 +27,7 @@ pub fn end_engines_on_interrupt() {
         // The lock is held to the end: no worker can drop its engine and record a crash.
         let groups = groups();
         for &group in groups.iter() {
-            let _ = killpg(group, Signal::SIGKILL);
+            end_group(group);
         }
         std::process::exit(130);
     });
@@ -42,7 +36,7 @@ pub fn end_engines_on_interrupt() {
 pub(super) struct Process {
     child: Child,
     input: ChildStdin,
-    output: ChildStdout,
+    output: Output,
     /// Output so far. Lines before `consumed` have been handed out.
     buffer: Vec<u8>,
     consumed: usize,
@@ -53,16 +47,15 @@ pub(super) struct Process {
 impl Process {
     pub fn spawn(command: &EngineCommand) -> io::Result<Self> {
         let mut groups = groups();
-        let mut child = Command::new(command.program())
+        let mut child = lead_group(&mut Command::new(command.program()))
             .args(command.arguments())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
-            .process_group(0)
             .spawn()?;
-        groups.push(Pid::from_raw(child.id().cast_signed()));
+        groups.push(child.id());
         let input = child.stdin.take().expect("stdin is piped");
-        let output = child.stdout.take().expect("stdout is piped");
+        let output = Output::new(child.stdout.take().expect("stdout is piped"));
         Ok(Self { child, input, output, buffer: Vec::new(), consumed: 0, overdue: false })
     }
 
@@ -103,18 +96,7 @@ impl Process {
         if left.is_zero() && std::mem::replace(&mut self.overdue, true) {
             return Err(Failure::Hung);
         }
-        let timeout = PollTimeout::try_from(left).unwrap_or(PollTimeout::MAX);
-        match poll(&mut [PollFd::new(self.output.as_fd(), PollFlags::POLLIN)], timeout) {
-            Ok(0) | Err(Errno::EINTR) => return Ok(()),
-            _ => {}
-        }
-        let mut chunk = [0; 8192];
-        match self.output.read(&mut chunk) {
-            Ok(length @ 1..) => self.buffer.extend_from_slice(&chunk[..length]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            _ => return Err(self.crash()),
-        }
-        Ok(())
+        if self.output.read_within(left, &mut self.buffer) { Ok(()) } else { Err(self.crash()) }
     }
 
     fn crash(&mut self) -> Failure {
@@ -140,9 +122,10 @@ impl Drop for Process {
         if self.input.write_all(b"quit\n").is_ok() {
             self.wait(Duration::from_millis(200));
         }
-        let group = Pid::from_raw(self.child.id().cast_signed());
+        let group = self.child.id();
         groups().retain(|&other| other != group);
-        let _ = killpg(group, Signal::SIGKILL);
+        end_group(group);
+        let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }

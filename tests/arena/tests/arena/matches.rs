@@ -107,7 +107,7 @@ fn every_forfeit_is_named_and_counted() {
 }
 
 #[test]
-fn timed_matches_may_repeat_openings_and_fixed_ones_may_not() {
+fn repeated_games_never_count() {
     let folder = folder();
     folder.write("two.pgn", "1. e4 *\n1. d4 *\n1. e4 *\n");
     let command = "match --a ./greedy --b ./random --book two.pgn";
@@ -117,9 +117,75 @@ fn timed_matches_may_repeat_openings_and_fixed_ones_may_not() {
     );
     folder.refuses(&format!("{command} --pairs 3 --nodes 100"), "has 2 different openings");
     for limit in ["--movetime 60000", "--tc 600+1"] {
-        let report = folder.json(&format!("{command} --pairs 3 {limit}"));
-        assert_eq!((&report["games"], &report["faults"]), (&json!(6), &json!([])));
+        let report = folder.json(&format!("{command} --pairs 40 --sprt 0,100 {limit}"));
+        let counts = ["games", "repeated_pairs", "faults"].map(|key| report[key].clone());
+        assert_eq!(counts, [json!(4), json!(38), json!([])]);
+        assert_eq!(report["decision"], "continue");
     }
+    folder.mock("varied", "--remember");
+    let varied = "match --a ./varied --b ./random --book two.pgn --pairs 5 --tc 600 --workers 1";
+    assert_eq!(folder.json(varied)["games"], 10, "new games from an old opening count");
+}
+
+#[test]
+fn a_journal_that_was_changed_is_refused_with_its_line() {
+    let folder = folder();
+    folder
+        .json("match --a ./greedy --b ./random --nodes 1 --pairs 3 --workers 1 --journal j.jsonl");
+    let lines: Vec<_> = folder.read("j.jsonl").lines().map(str::to_owned).collect();
+    let changed = |change: &dyn Fn(&mut serde_json::Value)| {
+        let mut entry = serde_json::from_str(&lines[2]).unwrap();
+        change(&mut entry);
+        entry.to_string()
+    };
+    let score = changed(&|entry| {
+        let points = &mut entry["games"][0]["half_points"];
+        *points = json!((points.as_u64().unwrap() + 1) % 3);
+    });
+    let ending = changed(&|entry| entry["games"][1]["moves"] = json!(""));
+    let renumbered = changed(&|entry| entry["index"] = json!(2));
+    for (last_lines, cause) in [
+        (format!("{score}\n{}", lines[3]), "bad.jsonl:3: this line is damaged: a game's score"),
+        (format!("{ending}\n{}", lines[3]), "bad.jsonl:3: this line is damaged"),
+        (
+            format!("{0}\n{1}\n{0}", lines[2], lines[3]),
+            "bad.jsonl:5: this pair is also at bad.jsonl:3",
+        ),
+        (format!("{}\n{renumbered}", lines[2]), "bad.jsonl:4: this pair is also at bad.jsonl:3"),
+    ] {
+        folder.write("bad.jsonl", format!("{}\n{}\n{last_lines}\n", lines[0], lines[1]));
+        folder.refuses("merge bad.jsonl", cause);
+    }
+}
+
+#[test]
+fn a_name_cannot_command_the_terminal() {
+    let folder = folder();
+    folder.mock("loud", "--name 'Loud\x1b[2J\u{9b}'");
+    folder.write("games.pgn", "[White \"A\x1b]0;x\x07\"]\n[Black \"B\"]\n1/2-1/2\n");
+    for command in [
+        "match --a ./loud --b ./random --nodes 1 --pairs 1",
+        "rate games.pgn --known B=1500",
+        "rate games.pgn --known C=1500",
+    ] {
+        let output = folder.run(command);
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains(r"\u{1b}"), "{said}");
+        assert!(!said.contains(|c: char| c.is_control() && c != '\n'), "{said:?}");
+    }
+}
+
+#[test]
+fn xboard_engines_play_by_the_clock() {
+    let folder = folder();
+    folder.mock("old", "--xboard --depth 1 --name 'Old Timer'");
+    folder.write("book.pgn", "1. e4 *\n[FEN \"4k3/1P6/8/8/8/8/6p1/4K3 b - - 0 1\"]\n*");
+    let command = "match --a xboard:./old --a-option Hash=8 --b ./random --book book.pgn";
+    let report = folder.json(&format!("{command} --tc 600+1 --pgn games.pgn"));
+    assert_eq!((&report["a"]["name"], &report["faults"]), (&json!("Old Timer"), &json!([])));
+    let as_uci = "match --a ./greedy --b ./random --book book.pgn --nodes 1 --against games.pgn";
+    assert_eq!(folder.json(as_uci)["games_differing"], 0);
+    folder.refuses(&format!("{command} --nodes 100"), "give it --tc or --movetime");
 }
 
 #[test]

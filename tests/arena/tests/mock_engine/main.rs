@@ -32,6 +32,9 @@ struct Flags {
     /// Offer the option Deeper. One that is `sticky` cannot be switched off again
     #[arg(long, value_parser = ["sound", "sticky"])]
     deeper: Option<String>,
+    /// Speak xboard's protocol
+    #[arg(long)]
+    xboard: bool,
     #[arg(value_parser = ["bench"])]
     task: Option<String>,
 }
@@ -43,6 +46,8 @@ fn main() {
         let mut nodes = 0;
         search(&Board::default(), flags.depth + 1, 0, &mut nodes);
         return println!("{nodes} nodes 1 nps");
+    } else if flags.xboard {
+        return speak_xboard(&flags);
     }
     let (mut board, mut plies, mut games, mut deeper) = (Board::default(), 0, 0, false);
     for line in std::io::stdin().lock().lines().map_while(Result::ok) {
@@ -70,6 +75,29 @@ fn main() {
                 }
             }
             ["quit"] => return,
+            _ => {}
+        }
+    }
+}
+
+fn speak_xboard(flags: &Flags) {
+    let mut board = Board::default();
+    for line in std::io::stdin().lock().lines().map_while(Result::ok) {
+        match line.split_once(' ').unwrap_or((&line, "")) {
+            ("protover", _) => println!(
+                "feature myname=\"{}\" done=0\nfeature usermove=1 setboard=1 ping=1 memory=1 done=1",
+                flags.name
+            ),
+            ("ping", number) => println!("pong {number}"),
+            ("new", _) => board = Board::default(),
+            ("setboard", fen) => board = fen.parse().expect("the FEN is sound"),
+            ("usermove", text) => board.play(parse_uci_move(&board, text).expect("it is sound")),
+            ("go", _) => {
+                let best = search(&board, flags.depth, 0, &mut 0).1.expect("the game is not over");
+                println!("move {}", cozy_chess::util::display_san_move(&board, best));
+                board.play(best);
+            }
+            ("quit", _) => return,
             _ => {}
         }
     }
