@@ -20,6 +20,7 @@ const PROFILE: &[&str] = &[
     "debug=false",
     "debug-assertions=false",
     "overflow-checks=false",
+    "package.'*'.opt-level='s'",
 ];
 
 impl Workspace {

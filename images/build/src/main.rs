@@ -56,9 +56,13 @@ fn run(task: Task) -> Result<()> {
 }
 
 fn images(workspace: &Workspace, names: &[String], variant: Variant, json: bool) -> Result<String> {
-    let (mut text, mut rows) = (String::new(), Vec::new());
+    let (mut text, mut rows, mut maps) = (String::new(), Vec::new(), Vec::new());
     for machine in Machine::chosen(names)? {
         let image = workspace.image(machine, variant)?;
+        let segments = image.program.segments.iter().map(
+            |segment| json!({ "name": segment.name, "start": segment.start, "bytes": segment.size }),
+        );
+        maps.push(json!({ "name": machine.name, "segments": segments.collect::<Vec<_>>() }));
         for file in &image.files {
             let bytes = file.metadata()?.len();
             let path = file.strip_prefix(workspace.root())?.display().to_string();
@@ -70,5 +74,6 @@ fn images(workspace: &Workspace, names: &[String], variant: Variant, json: bool)
             }));
         }
     }
-    Ok(if json { format!("{:#}\n", json!({ "version": 1, "images": rows })) } else { text })
+    let report = json!({ "version": 1, "images": rows, "machines": maps });
+    Ok(if json { format!("{report:#}\n") } else { text })
 }

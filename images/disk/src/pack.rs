@@ -4,6 +4,9 @@
 //! which its segment ends. Streams are read backwards, last first, so a segment can grow
 //! over its own stream and reach the very top of memory. `unpack/zx0.inc` is the reader.
 
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
 use crate::{Error, fit, put, word};
 
 /// The unpacker ends in three words that are filled in here: the address to which it moves the
@@ -91,7 +94,23 @@ pub fn self_extracting(
 }
 
 /// A stream to be read backwards, and how far below its output it must start.
-fn compress(bytes: &[u8]) -> (Vec<u8>, usize) {
+type Stream = (Vec<u8>, usize);
+
+fn compress(bytes: &[u8]) -> Stream {
+    // A program is packed for its own file and again for its disk, and each time takes seconds.
+    static RECENT: Mutex<VecDeque<(Vec<u8>, Stream)>> = Mutex::new(VecDeque::new());
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, stream)) = recent().iter().find(|(earlier, _)| earlier == bytes) {
+        return stream.clone();
+    }
+    let stream = compress_anew(bytes);
+    let mut recent = recent();
+    recent.truncate(3);
+    recent.push_front((bytes.to_vec(), stream.clone()));
+    stream
+}
+
+fn compress_anew(bytes: &[u8]) -> Stream {
     let reversed: Vec<u8> = bytes.iter().rev().copied().collect();
     // The full 32 KB window takes twenty times as long, which every build would pay.
     let mut packed =

@@ -18,6 +18,7 @@ struct Ply {
 
 pub(crate) struct Accumulators {
     plies: Vec<Ply>,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     avx2: bool,
 }
 

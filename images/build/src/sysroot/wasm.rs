@@ -24,7 +24,8 @@ const RECIPE: Recipe = Recipe {
 
 /// Spelt out, so that the host's profiles cannot reach the module.
 const PROFILE: &str = "inherits='release' opt-level='s' lto='fat' strip=true debug=false \
-                       panic='abort' codegen-units=1 debug-assertions=false overflow-checks=false";
+                       panic='abort' codegen-units=1 debug-assertions=false overflow-checks=false \
+                       package.'*'.opt-level='s'";
 
 impl Workspace {
     /// Compiles a `no_std` package of the workspace, which may use `alloc`, to a module.
