@@ -19,18 +19,22 @@ pin() {
 }
 
 list_tasks() {
-  printf 'Usage: ./x TASK [ARGUMENTS]    Paths are relative to the root of the checkout.\n\n'
+  printf 'Usage: ./x TASK [ARGUMENTS]    Paths are relative to the root of the checkout.\n'
   awk -F '"' '
+    sub(/^## /, "") { printf "\n%s\n", $0 }
     /^\[tasks\./ { task = substr($0, 8, length($0) - 8) }
     /^description/ { printf "  %-14s %s\n", task, $2 }' "$root/Makefile.toml"
 }
 
-# The words after "# needs:" in a task of Makefile.toml.
+# needs_of TASK ARGUMENTS: the words after "# needs:" in a task of Makefile.toml, and those after
+# "# needs with FLAG:" if that flag is given.
 needs_of() {
-  awk -v heading="[tasks.$1]" '
+  FERRIC_WORDS=" ${*:2} " awk -v heading="[tasks.$1]" '
     /^\[/ { inside = ($0 == heading) }
     inside { found = 1 }
     inside && sub(/^# needs:/, "") { print }
+    inside && sub(/^# needs with /, "") && sub(/:/, "") &&
+      index(ENVIRON["FERRIC_WORDS"], " " $1 " ") { $1 = ""; print }
     END { exit !found }' "$root/Makefile.toml"
 }
 
@@ -257,6 +261,14 @@ want_packages_for() {
       program glaurung glaurung
       program toga2 toga2
       ;;
+    cross)
+      program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
+      has aarch64-linux-gnu-gcc || { want gcc-aarch64-linux-gnu && want libc6-dev-arm64-cross; }
+      ;;
+    cross-runners)
+      has wine || { want wine && want wine64; }
+      program qemu-aarch64 qemu-user
+      ;;
     git) program git git ;;
     faketime) program faketime faketime ;;
     llvm) ;; # Below, since not every system has it.
@@ -287,7 +299,7 @@ want_packages_for() {
 
 install_tools_for() {
   case $1 in
-    images | rust-src) need_rust_src ;;
+    images | rust-src | cross) need_rust_src ;;
     linters)
       need_rust_linters
       need_cached_program actionlint
@@ -313,11 +325,11 @@ set_up() {
 }
 
 main() {
-  local needs
+  local needs status=0
   case ${1:-help} in
     help | -h | --help) list_tasks && exit ;;
   esac
-  needs=$(needs_of "$1") || die "there is no task \`$1\`; ./x alone lists them"
+  needs=$(needs_of "$@") || die "there is no task \`$1\`; ./x alone lists them"
   cd "$root"
   # The flake's shell and packages bring every tool, and set FERRIC_NIX.
   if [[ -z ${FERRIC_NIX-} ]]; then
@@ -326,8 +338,15 @@ main() {
   fi
   # cargo-make logs to standard output, and `--quiet` would silence the tasks as well. So the
   # tasks get the real output as descriptor 3, and of the log only complaints are kept.
-  FERRIC_STDOUT=3 exec cargo-make make --no-color --disable-check-for-updates "$@" \
-    3>&1 > >(grep -v '^\[cargo-make\] INFO' >&2)
+  status_file=$(mktemp)
+  trap 'rm -f "$status_file"' EXIT
+  FERRIC_STDOUT=3 FERRIC_STATUS=$status_file cargo-make make --no-color --disable-check-for-updates "$@" \
+    3>&1 > >(grep -v '^\[cargo-make\] INFO' >&2) || status=$?
+  # The step that failed has left its own exit code.
+  if ((status != 0)) && [[ $(<"$status_file") == [1-9]* ]]; then
+    status=$(<"$status_file")
+  fi
+  exit "$status"
 }
 
 # Tests source this file to call single functions.

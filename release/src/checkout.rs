@@ -1,10 +1,12 @@
 //! A tree of Ferric's source, with or without `.git`.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use ferric_ship::Shipyard;
 use serde_json::Value;
 
 use crate::command;
@@ -33,7 +35,19 @@ impl Checkout {
         String::from_utf8(self.read(name)?).with_context(|| format!("{name} is not UTF-8"))
     }
 
-    fn read_toml(&self, name: &str) -> Result<Value> {
+    /// Writes files of the source. Git is told of new ones, so that they count as source at once,
+    /// and `git commit -a` takes them.
+    pub fn write(&self, files: &Files) -> Result<()> {
+        for (name, bytes) in files {
+            ferric_disk::write_atomically(self.root.join(name), bytes)?;
+            if self.has_git() {
+                self.git(&["add", "--intent-to-add", "--", name])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read_toml(&self, name: &str) -> Result<Value> {
         toml::from_str(&self.read_text(name)?).with_context(|| format!("cannot read {name}"))
     }
 
@@ -47,17 +61,35 @@ impl Checkout {
         Ok(version.context("Cargo.toml has no workspace.package.version")?.to_owned())
     }
 
-    pub fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = command::new(program);
         command.current_dir(&self.root);
         command
     }
 
-    /// One of this source's own tools: `build`, `page`, `gate`, `rig` or `arena`.
-    pub fn tool(&self, name: &str) -> Command {
+    /// One of this source's own tools: `build`, `page`, `gate`, `rig` or `arena`. It is built as
+    /// this program was, so that the two share their libraries.
+    pub fn tool(&self, name: &str) -> Result<Command> {
+        if std::env::var_os(ferric_ship::MARK).is_some() {
+            return Ok(self.command(self.shipped(&format!("ferric-{name}"))?));
+        }
+        Ok(self.tested_tool(name))
+    }
+
+    /// The same, as the tests build it: with the rig's models of the machines optimised.
+    pub fn tested_tool(&self, name: &str) -> Command {
         let mut cargo = self.command("cargo");
         cargo.args(["run", "--locked", "--bin", &format!("ferric-{name}"), "--"]);
         cargo
+    }
+
+    /// Builds `ferric` as it ships, and returns its path.
+    pub fn engine(&self) -> Result<PathBuf> {
+        self.shipped(ferric_ship::ENGINE)
+    }
+
+    fn shipped(&self, program: &str) -> Result<PathBuf> {
+        Shipyard::new(&self.root, None)?.build(self.command("cargo"), program)
     }
 
     /// This source's `./x TASK`.

@@ -6,20 +6,21 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
+use ferric_arena::printable;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::build::{self, host, repeat};
+use crate::build::{self, repeat};
 use crate::checkout::Checkout;
-use crate::cut::{self, figures, screenshots};
-use crate::forge::{self, download, publish};
+use crate::cut::{self, figures, key, prepare, screenshots};
+use crate::forge::{self, publish};
 use crate::format::manifest::Manifest;
-use crate::format::sign::Verifier;
 use crate::format::{self, Files, SUMS, sums};
+use crate::place::Place;
 use crate::report::Strength;
-use crate::verify::{Verified, verify};
-use crate::{crosscheck, reproduce};
+use crate::verify::{Incomplete, part, verify};
+use crate::{check, crosscheck, hosts, reproduce};
 
 /// Builds, checks, reproduces and publishes Ferric's releases.
 #[derive(Parser)]
@@ -42,8 +43,15 @@ enum Task {
         #[arg(long, value_name = "FOLDER", default_value = "dist")]
         out: PathBuf,
     },
-    /// Check a release's sums, manifest and signature
+    /// Check a release's sums, manifest and signature, or one download against its sums
     Verify(Place),
+    /// Replay published games and recompute every figure. This runs the release's own engine
+    Check {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        options: check::Options,
+    },
     /// Rebuild a release from its source archive, and compare. This runs the release's own code
     Reproduce {
         #[command(flatten)]
@@ -51,6 +59,10 @@ enum Task {
         #[command(flatten)]
         options: reproduce::Options,
     },
+    /// Make every edit that a release needs: version, changelog, key, screenshots and figures
+    Prepare(prepare::Options),
+    /// Hand over from the release key to a new one
+    NewKey(key::Change),
     /// Check, test, build twice, sign and tag
     Release(cut::Options),
     /// Upload a release to GitHub, Gitea or Forgejo, with the token in FERRIC_TOKEN
@@ -70,6 +82,15 @@ enum Task {
         /// The images, the browser's game and the source archive alone
         #[arg(long)]
         images: bool,
+        /// The zips for Windows and ARM Linux too
+        #[arg(long, conflicts_with = "images")]
+        hosts: bool,
+    },
+    /// Build the zips for this computer, Windows and ARM Linux, and run them under Wine and qemu
+    Hosts {
+        /// Where the zips go
+        #[arg(long, value_name = "FOLDER", default_value = "target/zips")]
+        out: PathBuf,
     },
     /// Zip the engine and this tool for this computer
     HostZip {
@@ -77,11 +98,14 @@ enum Task {
         #[arg(long, value_name = "FOLDER", default_value = "target")]
         out: PathBuf,
     },
-    /// Rewrite the strength tables in the docs from a ladder's report
+    /// Rewrite every figure in the docs, from a full ladder's report
     Figures {
         /// The report
         #[arg(default_value = "dist/strength.json")]
         report: PathBuf,
+        /// Accept the short ladder, for a rehearsal
+        #[arg(long)]
+        short: bool,
     },
     /// Boot the images and keep their pictures in doc/screenshots
     Screenshots {
@@ -97,39 +121,30 @@ enum Task {
     },
 }
 
-#[derive(Args)]
-struct Place {
-    /// A folder, a release's page (…/releases/tag/v1.2.0), or a folder on a web server
-    #[arg(value_name = "DIR_OR_URL")]
-    place: String,
-    /// Insist on a signature by this minisign key, given as text or as a file
-    #[arg(long, value_name = "KEY")]
-    public_key: Option<String>,
-}
-
-impl Place {
-    fn fetch(&self) -> Result<(Files, Verified)> {
-        let trusted = self.public_key.as_deref().map(Verifier::from_argument).transpose()?;
-        let files = download::fetch(&self.place)?;
-        let verified = verify(&files, trusted.as_ref())?;
-        Ok((files, verified))
-    }
-}
-
 /// Runs the `ferric-release` command.
 pub fn main() -> ExitCode {
-    match Cli::parse().run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+    crate::names::use_built_in_sources();
+    let cli = Cli::parse();
+    let Err(error) = cli.run() else { return ExitCode::SUCCESS };
+    if let Some(Incomplete { matched, .. }) = error.downcast_ref() {
+        if cli.json { eprint!("{matched}") } else { print!("{matched}") }
     }
+    eprintln!("error: {}", printable(&format!("{error:#}")));
+    ExitCode::FAILURE
+}
+
+fn refuse(what: &str, obstacles: &[String]) -> Result<()> {
+    ensure!(obstacles.is_empty(), "cannot {what}:\n- {}", obstacles.join("\n- "));
+    Ok(())
 }
 
 impl Cli {
     fn print(&self, data: &impl Serialize, text: &impl Display) -> Result<()> {
-        let bytes = if self.json { format::to_json(data)? } else { text.to_string().into_bytes() };
+        let bytes = if self.json {
+            format::to_json(data)?
+        } else {
+            printable(&text.to_string()).into_bytes()
+        };
         Ok(std::io::stdout().write_all(&bytes)?)
     }
 
@@ -148,39 +163,48 @@ impl Cli {
     fn run(&self) -> Result<()> {
         match &self.task {
             Task::Dist { options, out } => self.dist(options, out),
-            Task::Verify(place) => self.show(&place.fetch()?.1),
+            Task::Verify(place) => self.verify(place),
+            Task::Check { place, options } => {
+                let (trusted, (files, _)) = (place.trusted()?, place.fetch()?);
+                let matched = part::present(&files, trusted.as_ref())?;
+                eprint!("{}", printable(&matched.to_string()));
+                self.show(&check::check(&files, &matched, options)?)
+            }
             Task::Reproduce { place, options } => {
-                let (files, verified) = place.fetch()?;
-                eprint!("{verified}");
-                let out = if download::is_url(&place.place) { "." } else { &place.place };
+                let (trusted, (files, _)) = (place.trusted()?, place.fetch()?);
+                ensure!(!part::is_site(&files), "that is the site; name the release itself");
+                eprint!("{}", printable(&verify(&files, trusted.as_ref())?.to_string()));
+                let out = place.path().unwrap_or(Path::new("."));
                 let reproduction = reproduce::reproduce(&files, options, out.into())?;
                 self.show(&reproduction)?;
-                ensure!(reproduction.reproduced, "the rebuilt files differ from the release");
+                ensure!(reproduction.reproduced, "the rebuild did not give the release's files");
                 Ok(())
             }
+            Task::Prepare(options) => {
+                let plan = prepare::prepare(&Checkout::find()?, options)?;
+                self.show(&plan)?;
+                refuse("prepare", &plan.obstacles)
+            }
+            Task::NewKey(change) => self.list(&key::change(&Checkout::find()?, change)?),
             Task::Release(options) => {
                 let plan = cut::release(&Checkout::find()?, options)?;
                 self.show(&plan)?;
-                ensure!(
-                    plan.obstacles.is_empty(),
-                    "cannot release:\n- {}",
-                    plan.obstacles.join("\n- ")
-                );
-                Ok(())
+                refuse("release", &plan.obstacles)
             }
             Task::Publish { to, forge, folder } => {
                 self.show(&publish::publish(&format::read_folder(folder)?, to, *forge)?)
             }
-            Task::Repeat { images } => self.repeat(*images),
+            Task::Repeat { images, hosts } => self.repeat(*images, *hosts),
+            Task::Hosts { out } => self.show(&hosts::trial::hosts(&Checkout::find()?, out)?),
             Task::HostZip { out } => {
-                let (name, bytes) = host::zip(&Checkout::find()?)?;
+                let (name, bytes) = hosts::native(&Checkout::find()?)?;
                 ferric_disk::write_atomically(out.join(&name), bytes)?;
                 self.list(&[out.join(name).display().to_string()])
             }
-            Task::Figures { report } => {
-                let strength =
-                    Strength::parse(&format::read_file(report)?, &report.to_string_lossy())?;
-                self.list(&figures::update(&Checkout::find()?, &strength)?)
+            Task::Figures { report, short } => {
+                let (checkout, bytes) = (Checkout::find()?, format::read_file(report)?);
+                let (name, image) = (report.to_string_lossy(), build::engine_hash(&checkout)?);
+                self.list(&figures::update(&checkout, &bytes, &name, &image, *short)?)
             }
             Task::Screenshots { check: true } => {
                 screenshots::check(&Checkout::find()?.source()?)?;
@@ -195,25 +219,44 @@ impl Cli {
         }
     }
 
+    fn verify(&self, place: &Place) -> Result<()> {
+        let trusted = place.trusted()?;
+        if let Some(file) = place.path().filter(|path| path.is_file()) {
+            return self.show(&part::one_file(file, trusted.as_ref())?);
+        }
+        let (files, litter) = place.fetch()?;
+        if part::is_site(&files) {
+            let mut matched = part::site(&files, trusted.as_ref())?;
+            matched.passed_over.extend(litter);
+            return self.show(&matched);
+        }
+        let mut verified = verify(&files, trusted.as_ref())?;
+        verified.passed_over.extend(litter);
+        self.show(&verified)
+    }
+
     fn dist(&self, options: &build::Options, out: &Path) -> Result<()> {
         format::check_replaceable(out)?;
         let files = build::build(&Checkout::find()?, options)?;
         format::write_folder(out, &files)?;
         let strength = json!({ "strength": Strength::read(&files)?.view() });
-        let mut text = crate::report::markdown("ladder.md", &strength)? + "\n";
+        let mut text = String::new();
+        for table in ["ratings.md", "ladder.md"] {
+            text += &(crate::report::fill(table, &strength)? + "\n");
+        }
         for (name, bytes) in &files {
             text += &format!("{:>10}  {}\n", bytes.len(), out.join(name).display());
         }
         self.print(&Manifest::read(&files)?, &text)
     }
 
-    fn repeat(&self, images_only: bool) -> Result<()> {
+    fn repeat(&self, images_only: bool, hosts: bool) -> Result<()> {
         let checkout = Checkout::find()?;
         let listed = if images_only {
             sums::write(&repeat::images(&checkout)?).into_bytes()
         } else {
-            let files = build::build(&checkout, &build::Options::default())?;
-            repeat::whole(&files)?;
+            let files = build::build(&checkout, &build::Options { hosts, ..Default::default() })?;
+            repeat::whole(&files, &Files::new())?;
             format::get(&files, SUMS)?.to_vec()
         };
         let text = format!("Both builds gave:\n{}", format::plain_text(&listed));

@@ -9,20 +9,23 @@ use anyhow::{Context, Result, ensure};
 /// Secrets, which no child has any use for.
 const SECRETS: [&str; 2] = [crate::forge::TOKEN_VARIABLE, crate::format::sign::PASSWORD_VARIABLE];
 
-/// What `cargo run` and cargo-make add to the environment. It describes this checkout, and would
-/// mislead a build of another one or make a nested cargo start over.
-const INHERITED: [&str; 4] = ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_MAKE", "RUSTUP_TOOLCHAIN"];
-
 pub fn new(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
-        if SECRETS.contains(&&*text) || INHERITED.iter().any(|start| text.starts_with(start)) {
+        if SECRETS.contains(&&*text) || ferric_ship::is_inherited(&text) {
             command.env_remove(&name);
         }
     }
     command.stdin(Stdio::null());
     command
+}
+
+/// A script for the shell on PATH. The library that fakes the time is loaded into that shell too,
+/// and under Nix it does not suit the system's.
+pub fn script(body: &str) -> Result<Vec<u8>> {
+    let shell = read(new("sh").args(["-c", "command -v sh"]))?;
+    Ok(format!("#!{shell}{body}").into_bytes())
 }
 
 fn describe(command: &Command) -> String {

@@ -101,13 +101,13 @@ pub fn crosscheck(checkout: &Checkout, ir_only: bool) -> Result<Crosscheck> {
     let pin = |tool: &str| pins[tool]["version"].as_str().unwrap_or_default().to_owned();
     ensure!(
         ir_only || converse(command::new("mos-sim-clang").arg("--version"), "").is_some(),
-        "llvm-mos is not installed: there is no mos-sim-clang on PATH. Use `nix develop`, or \
+        "llvm-mos is not installed: there is no mos-sim-clang on PATH. Use `nix develop .#llvm-mos`, or \
          install llvm-mos-sdk {}. `--ir-only` checks what can be checked without it",
         pin("llvm-mos")
     );
     let folder = checkout.root.join("target/crosscheck");
     let modules = [folder.join("engine.ll"), folder.join("start.ll")];
-    let ir = command::read(checkout.tool("build").args(["ir", "sim"]))?;
+    let ir = command::read(checkout.tool("build")?.args(["ir", "sim"]))?;
     ferric_disk::write_atomically(&modules[0], retarget(&ir))?;
     ferric_disk::write_atomically(&modules[1], format!("{HEADER}{START_UP}"))?;
     if ir_only {
@@ -117,7 +117,7 @@ pub fn crosscheck(checkout: &Checkout, ir_only: bool) -> Result<Crosscheck> {
 
     let theirs = folder.join("engine");
     command::run(command::new("mos-sim-clang").arg("-Os").args(&modules).arg("-o").arg(&theirs))?;
-    command::run(checkout.tool("build").args(["images", "sim"]))?;
+    command::run(checkout.tool("build")?.args(["images", "sim"]))?;
     let ours = checkout.root.join("target/images").join(SIM_IMAGE);
     let compare = |position| {
         let ours = search(["sim65", "-c"], &ours, position)?;

@@ -1,99 +1,121 @@
 //! The ladder's report and games: played, reused, or taken from elsewhere and sampled.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Options;
 use super::tools::{STOCKFISH_HASH, Tools};
 use crate::checkout::Checkout;
 use crate::command;
-use crate::format::{self, Files, GAMES, PGN, SIM_IMAGE, STRENGTH, archive, sha256};
+use crate::format::{self, ANCHOR, Files, GAMES, PGN, STRENGTH, archive, sha256};
 use crate::report::Strength;
 
-const DEFAULT_SAMPLE: u32 = 16;
+pub const DEFAULT_SAMPLE: u32 = 16;
 
-/// Beside the image and the opponent, the source that can change a game or a figure.
-const INPUTS: [&str; 7] = [
-    "Cargo.",
-    "rust-toolchain",
-    "engine/",
-    "frontends/uci/",
-    "frontends/sim/",
-    "tests/arena/",
-    "tests/rig/",
+/// Beside the image and the opponent, what decides the games and their cycles: the openings, the
+/// plan, the bench's positions and the cycle counter. No version number is among them.
+const GAME_INPUTS: [&str; 4] = [
+    "frontends/uci/src/bench.rs",
+    "tests/arena/books/",
+    "tests/arena/src/ladder/plan.rs",
+    "tests/cpu/src/",
 ];
+const ANCHOR_FOLDER: &str = "tests/arena/anchor/";
 
 pub fn length(full: bool) -> &'static str {
     if full { "full" } else { "short" }
 }
 
-/// Returns [`STRENGTH`] and [`PGN`].
+fn decides_games(name: &str) -> bool {
+    GAME_INPUTS.iter().any(|start| name.starts_with(start))
+}
+
+/// Of all in the source that decides a figure, but for the engine.
+pub fn fingerprint(source: &Files) -> String {
+    format::fingerprint(source, |name| decides_games(name) || name.starts_with(ANCHOR_FOLDER))
+}
+
+/// Where the journal of this engine's ladder is kept. `image` is its hash.
+fn kept(checkout: &Checkout, full: bool, source: &Files, image: &str, tools: &Tools) -> PathBuf {
+    let (inputs, opponent) =
+        (format::fingerprint(source, decides_games), &tools.observed[STOCKFISH_HASH]);
+    let key = sha256(format!("{inputs} {image} {opponent}").as_bytes());
+    checkout.root.join(format!("target/ladders/{}-{key:.16}", length(full)))
+}
+
+/// Returns [`STRENGTH`] and [`PGN`]. `image` is the hash of the simulator image.
 pub fn obtain(
     checkout: &Checkout,
     options: &Options,
     source: &Files,
-    images: &Files,
+    image: &str,
     tools: &Tools,
 ) -> Result<Files> {
-    let mut engine = checkout.command("cargo");
-    command::run(engine.args([
-        "build",
-        "--locked",
-        "--release",
-        "-p",
-        "ferric",
-        "--target-dir",
-        "target",
-    ]))?;
-    let (length, image) = (length(options.full), sha256(format::get(images, SIM_IMAGE)?));
-    let arena = |task: &str, folder: &Path| {
-        let mut arena = checkout.tool("arena");
-        arena
-            .arg(task)
-            .arg("--report")
-            .arg(folder.join(STRENGTH))
-            .arg("--pgn")
-            .arg(folder.join(PGN));
+    let with_files = |mut arena: Command, folder: &Path| {
+        arena.arg("--report").arg(folder.join(STRENGTH)).arg("--pgn").arg(folder.join(PGN));
         arena
     };
-
+    let arena = |task: &str| {
+        let mut arena = checkout.tool("arena")?;
+        arena.arg(task);
+        anyhow::Ok(arena)
+    };
     if let Some(folder) = &options.ladder_from {
-        let ladder = read(folder)?;
-        let strength = Strength::read(&ladder)?;
-        let name = folder.join(STRENGTH);
-        ensure!(strength.length == length, "{} is not of a {length} ladder", name.display());
-        ensure!(
-            strength.engine.image_sha256.as_ref() == Some(&image),
-            "{} is not of this engine: it names another {SIM_IMAGE}",
-            name.display()
-        );
-        let sample = options.sample.unwrap_or(DEFAULT_SAMPLE).to_string();
-        command::run(arena("replay", &std::path::absolute(folder)?).args(["--sample", &sample]))?;
+        let (ladder, scratch) = (read_given(folder, options.full, image)?, tempfile::tempdir()?);
+        archive::extract(&ladder, scratch.path())?;
+        let mut replay = with_files(arena("replay")?, scratch.path());
+        replay.args(["--sample", &options.sample.unwrap_or(DEFAULT_SAMPLE).to_string()]);
+        replay.arg("--engine").arg(checkout.engine()?);
+        command::run(replay.args(options.without_stockfish.then_some("--without-stockfish")))?;
         return Ok(ladder);
     }
 
-    let inputs =
-        format::fingerprint(source, |name| INPUTS.iter().any(|start| name.starts_with(start)));
-    let opponent = &tools.observed[STOCKFISH_HASH];
-    let fingerprint = &sha256(format!("{inputs} {image} {opponent}").as_bytes())[..16];
-    let folder = checkout.root.join(format!("target/ladders/{length}-{fingerprint}"));
-    if let Ok(ladder) = read(&folder) {
-        eprintln!("Nothing that decides a game has changed: reusing {}", folder.display());
-        return Ok(ladder);
+    // The games are kept as a journal, so the figures are always those of today's arena and anchor.
+    let folder = kept(checkout, options.full, source, image, tools);
+    let journal = folder.join("journal.jsonl");
+    if folder.join(STRENGTH).exists() && journal.exists() {
+        eprintln!("The engine plays as it did: reusing the games in {}", folder.display());
+    } else {
+        let mut play = arena("ladder")?;
+        play.arg("--journal").arg(&journal).args(["--shard", "1/1", "--engine"]);
+        command::run(play.arg(checkout.engine()?).args(options.full.then_some("--full")))?;
     }
-    command::run(arena("ladder", &folder).args(options.full.then_some("--full")))?;
+    command::run(with_files(arena("merge")?, &folder).arg(journal))?;
     read(&folder)
 }
 
+/// What `--ladder-from` names, which must be a ladder of this length and engine.
+pub fn read_given(folder: &Path, full: bool, image: &str) -> Result<Files> {
+    let (ladder, name) = (read(folder)?, folder.join(STRENGTH));
+    let (strength, length) = (Strength::read(&ladder)?, length(full));
+    ensure!(strength.length == length, "{} is not of a {length} ladder", name.display());
+    strength.check_engine(image).with_context(|| name.display().to_string())?;
+    Ok(ladder)
+}
+
+/// The folder holds the games plain, or in a release's zip.
 fn read(folder: &Path) -> Result<Files> {
     let read = |name: &str| Ok((name.to_owned(), format::read_file(&folder.join(name))?));
+    if folder.join(GAMES).exists() && !folder.join(PGN).exists() {
+        return of_release(&[STRENGTH, GAMES].into_iter().map(read).collect::<Result<_>>()?);
+    }
     [STRENGTH, PGN].into_iter().map(read).collect()
 }
 
-/// Writes a release's ladder into `folder`, as `--ladder-from` takes it.
-pub fn extract(release: &Files, folder: &Path) -> Result<()> {
+/// A release's [`STRENGTH`] and [`PGN`].
+pub fn of_release(release: &Files) -> Result<Files> {
     let games = archive::unpack(format::get(release, GAMES)?, &mut { format::MAX_BYTES })?;
-    ferric_disk::write_atomically(folder.join(PGN), format::get(&games, PGN)?)?;
-    Ok(ferric_disk::write_atomically(folder.join(STRENGTH), format::get(release, STRENGTH)?)?)
+    let copy = |(files, name): (&Files, &str)| Ok((name.into(), format::get(files, name)?.into()));
+    [(release, STRENGTH), (&games, PGN)].into_iter().map(copy).collect()
+}
+
+/// [`GAMES`]: the ladder's games, and the anchor that its ratings rest on.
+pub fn games_zip(ladder: &Files, source: &Files) -> Result<Vec<u8>> {
+    let mut games = Files::from([(PGN.to_owned(), format::get(ladder, PGN)?.to_vec())]);
+    for name in ANCHOR {
+        games.insert(name.into(), format::get(source, &format!("tests/arena/{name}"))?.to_vec());
+    }
+    archive::pack(&games)
 }

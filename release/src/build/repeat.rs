@@ -18,7 +18,7 @@ use crate::reproduce::difference::describe;
 
 /// rustc's allocator and faketime deadlock at start-up, so rustc alone sees the true time, which
 /// is still later than in the first build.
-const RUSTC: &str = "#!/bin/sh\nunset LD_PRELOAD\nPATH=$FERRIC_TRUE_PATH exec rustc \"$@\"\n";
+const RUSTC: &str = "unset LD_PRELOAD\nPATH=$FERRIC_TRUE_PATH exec rustc \"$@\"\n";
 
 /// A copy of the source, in a path with a space, written in reverse order and without `.git`.
 struct Elsewhere {
@@ -32,7 +32,8 @@ impl Elsewhere {
         let root = scratch.path().join("a second build");
         archive::extract(super::unpack_source(source_zip)?.iter().rev(), &root)?;
         std::fs::create_dir(scratch.path().join("home"))?;
-        archive::extract([(&"bin/rustc".to_owned(), &RUSTC.into())], scratch.path())?;
+        let script = command::script(RUSTC)?;
+        archive::extract([(&"bin/rustc".to_owned(), &script)], scratch.path())?;
         Ok(Self { scratch, checkout: Checkout { root } })
     }
 
@@ -92,13 +93,16 @@ impl Elsewhere {
 }
 
 /// Fails unless a second whole build gives the files of `first`. It replays a sample of the games.
-pub fn whole(first: &Files) -> Result<()> {
+/// `included` are zips from other computers, which the first build's site offers.
+pub fn whole(first: &Files, included: &Files) -> Result<()> {
     step("Second build");
     let elsewhere = Elsewhere::new(format::get(first, SOURCE)?)?;
     let games = elsewhere.scratch.path().join("ladder");
-    ladder::extract(first, &games)?;
+    archive::extract(&ladder::of_release(first)?, &games)?;
     let mut x = elsewhere.command(Path::new("bash"));
     x.args(["x", "dist", "--skip-gate", "--ladder-from"]).arg(games);
+    let offered = first.iter().chain(included).map(|(name, bytes)| (name.clone(), bytes.clone()));
+    super::lend_host_zips(&mut x, &offered.collect(), &elsewhere.scratch.path().join("zips"))?;
     command::run(x.args((Manifest::read(first)?.ladder == "full").then_some("--full")))?;
     let mut second = format::read_folder(&elsewhere.checkout.root.join("dist"))?;
     second.insert(PROVENANCE.into(), format::get(first, PROVENANCE)?.to_vec());
@@ -107,7 +111,7 @@ pub fn whole(first: &Files) -> Result<()> {
 
 /// The same for the images and the browser's game alone, which one copy of each builder makes twice.
 pub fn images(checkout: &Checkout) -> Result<Files> {
-    let mut first = super::images(checkout)?;
+    let mut first = super::images(checkout, &[])?.files;
     first.insert(PLAY.into(), super::page(checkout)?);
     first.insert(SOURCE.into(), super::source_zip(checkout.source()?)?);
     let elsewhere = Elsewhere::new(format::get(&first, SOURCE)?)?;
@@ -118,7 +122,7 @@ pub fn images(checkout: &Checkout) -> Result<Files> {
         command::read(elsewhere.command(&tool).args(arguments))
     };
     let listing = again("ferric-build", &["images", "--json"])?;
-    let mut second = super::read_images(&elsewhere.checkout, &listing)?;
+    let mut second = super::read_images(&elsewhere.checkout, &listing)?.files;
     second.insert(PLAY.into(), super::read_page(&elsewhere.checkout, &again("ferric-page", &[])?)?);
     second.insert(SOURCE.into(), super::source_zip(elsewhere.checkout.source()?)?);
     compare(&first, &second, &elsewhere.checkout).context("the images do not repeat")?;

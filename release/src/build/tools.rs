@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use ferric_arena::ladder::check;
 use serde_json::Value;
 
 use crate::checkout::Checkout;
 use crate::command::converse;
 use crate::format::sha256;
 use crate::format::statement::Observed;
+use crate::hosts::cross;
 use crate::report::Strength;
 
-/// What the host zip depends on, and the portable files do not.
-pub const HOST_KEYS: [&str; 4] = ["host", "c-compiler", "linker", "c-library"];
 pub const STOCKFISH_HASH: &str = "stockfish-sha256";
 
 pub struct Tools {
@@ -30,16 +30,20 @@ fn ask(checkout: &Checkout, words: &[&str], input: &str, start: &str) -> Option<
     answer.lines().find_map(|line| Some(line.strip_prefix(start)?.trim().to_owned()))
 }
 
-pub fn host_triple(checkout: &Checkout) -> Option<String> {
-    rustc_says(checkout, "host:")
+/// Whether the host zips depend on this tool, and the portable files do not.
+pub fn shapes_host_zips(tool: &str) -> bool {
+    ["host", "c-compiler", "linker", "c-library"].contains(&tool)
+        || cross::TARGETS.iter().any(|target| target.compiler == tool)
 }
 
-pub fn rustc_says(checkout: &Checkout, key: &str) -> Option<String> {
-    ask(checkout, &["rustc", "-vV"], "", key)
+/// A name proves little. Any Stockfish whose `bench` searches the pinned count plays the same games.
+pub fn check_opponent(pins: &Value) -> Result<()> {
+    let found = check::find_stockfish(pins["stockfish"]["bench_nodes"].as_u64());
+    found.map(drop).context("stockfish differs from its pin. Use Debian 12's, or `nix develop`")
 }
 
 /// Where the ladder looks for it.
-fn find_stockfish() -> Option<PathBuf> {
+pub fn find_stockfish() -> Option<PathBuf> {
     let named = env::var_os("FERRIC_STOCKFISH").filter(|name| !name.is_empty());
     let name = named.unwrap_or_else(|| "stockfish".into());
     let path = env::var_os("PATH").unwrap_or_default();
@@ -48,26 +52,30 @@ fn find_stockfish() -> Option<PathBuf> {
 }
 
 impl Tools {
-    pub fn observe(checkout: &Checkout, pins: &Value) -> Self {
+    /// `hosts` adds the compilers for other computers.
+    pub fn observe(checkout: &Checkout, pins: &Value, hosts: bool) -> Self {
+        let rustc_says = |key| ask(checkout, &["rustc", "-vV"], "", key);
         let stockfish = find_stockfish();
         let introduce = |path: &PathBuf| ask(checkout, &[path.to_str()?], "uci\nquit\n", "id name");
         let first_line = |words: &[&str]| ask(checkout, words, "", "");
         let answers = [
-            ("rust", rustc_says(checkout, "release:")),
+            ("rust", rustc_says("release:")),
             ("cc65", ask(checkout, &["ca65", "--version"], "", "ca65")),
             ("stockfish", stockfish.as_ref().and_then(introduce)),
             (STOCKFISH_HASH, stockfish.and_then(|path| Some(sha256(&std::fs::read(path).ok()?)))),
-            ("host", host_triple(checkout)),
+            ("host", rustc_says("host:")),
             ("c-compiler", first_line(&["cc", "--version"])),
             ("linker", first_line(&["ld", "--version"])),
             ("c-library", first_line(&["ldd", "--version"])),
         ];
         let known =
             |(name, answer): (&str, Option<_>)| (name.into(), answer.unwrap_or("none".into()));
-        let observed: Observed = answers.into_iter().map(known).collect();
+        let compilers = cross::TARGETS.iter().filter(|_| hosts).map(|target| target.compiler);
+        let compilers = compilers.map(|name| (name, first_line(&[name, "--version"])));
+        let observed: Observed = answers.into_iter().chain(compilers).map(known).collect();
 
         let mut differences = BTreeMap::new();
-        for (tool, key) in [("rust", "version"), ("cc65", "reports"), ("stockfish", "version")] {
+        for (tool, key) in [("rust", "version"), ("cc65", "reports")] {
             let pin = |key| pins[tool][key].as_str().unwrap_or("unknown");
             if !observed[tool].split_whitespace().any(|word| word == pin(key)) {
                 let (found, pin) = (&observed[tool], pin("version"));
@@ -78,7 +86,7 @@ impl Tools {
         Self { observed, differences }
     }
 
-    /// A name proves little. The ladder has counted the nodes of Stockfish's `bench`.
+    /// The ladder has counted the nodes of Stockfish's `bench`.
     pub fn note_opponent(&mut self, strength: &Strength, pins: &Value, insist: bool) -> Result<()> {
         let (nodes, pin) = (strength.stockfish.bench_nodes, &pins["stockfish"]["bench_nodes"]);
         if nodes == pin.as_u64() {
@@ -87,7 +95,7 @@ impl Tools {
         let nodes = nodes.map_or("no".into(), |nodes| nodes.to_string());
         let how =
             format!("stockfish differs from its pin: its bench searches {nodes} nodes, not {pin}");
-        self.differences.entry("stockfish").or_insert(how);
+        self.differences.insert("stockfish", how);
         self.check(insist)
     }
 

@@ -1,36 +1,40 @@
 //! `release`: checks, tests, builds twice, signs and tags. It uploads nothing.
 
 pub mod figures;
+pub mod key;
+mod measures;
 mod notes;
+pub mod prepare;
 pub mod screenshots;
+mod version;
 
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use reqwest::Url;
 use serde::Serialize;
 
-use crate::build::tools::Tools;
+use crate::build::tools::{self, Tools};
 use crate::build::{self, ladder, repeat, step};
 use crate::checkout::Checkout;
 use crate::command;
-use crate::format::manifest::is_version;
 use crate::format::sign::Signer;
 use crate::format::statement::{Provenance, Statement};
-use crate::format::{
-    self, Files, MANIFEST, NOTES, PROVENANCE, PUBLIC_KEY, SIM_IMAGE, SUMS, archive,
-};
+use crate::format::{self, Files, MANIFEST, NOTES, PROVENANCE, PUBLIC_KEY, STRENGTH, SUMS};
+use crate::hosts::{self, cross};
 use crate::report::Strength;
 use crate::verify::verify;
+use key::Secret;
+use version::Version;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// As in Cargo.toml and CHANGELOG.md, such as 1.2.0
     version: String,
-    /// The minisign secret key [default: $FERRIC_KEY_FILE, else ~/.minisign/minisign.key]
-    #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
-    /// Make the quick checks, print the plan, and change nothing
+    #[command(flatten)]
+    key: Secret,
+    /// Print the plan and all that stands in its way, and change nothing
     #[arg(long)]
     dry_run: bool,
     /// Play the short ladder, for a rehearsal. The release says so
@@ -39,12 +43,18 @@ pub struct Options {
     /// Leave out `./x test`, which has passed on this commit elsewhere. The notes say so
     #[arg(long)]
     skip_tests: bool,
-    /// Take strength.json and games.pgn, merged from shards, from this folder
+    /// Take the ladder from this folder: merged shards, or the last release if the engine is the same
     #[arg(long, value_name = "FOLDER")]
     ladder_from: Option<PathBuf>,
     /// Also release this zip from `./x host-zip` on another system
     #[arg(long, value_name = "ZIP")]
     include: Vec<PathBuf>,
+    /// Leave out the zips for Windows and ARM Linux, where their compilers cannot be had
+    #[arg(long)]
+    skip_hosts: bool,
+    /// The repository that the provenance names [default: the workflow's, or git's remote]
+    #[arg(long, value_name = "URL", value_parser = crate::forge::parse_url)]
+    repository: Option<Url>,
     /// Where the release goes
     #[arg(long, value_name = "FOLDER", default_value = "dist")]
     out: PathBuf,
@@ -61,88 +71,78 @@ pub struct Plan {
     done: bool,
 }
 
-impl Options {
-    fn version(&self) -> &str {
-        self.version.strip_prefix('v').unwrap_or(&self.version)
-    }
-
-    fn key_file(&self) -> PathBuf {
-        let named = self.key.clone().or(std::env::var_os("FERRIC_KEY_FILE").map(PathBuf::from));
-        named.unwrap_or_else(|| {
-            std::env::home_dir().unwrap_or_default().join(".minisign/minisign.key")
-        })
-    }
+/// Each failure, in words.
+fn obstacles(checks: impl IntoIterator<Item = Result<()>>) -> Vec<String> {
+    checks.into_iter().filter_map(|check| Some(format!("{:#}", check.err()?))).collect()
 }
 
+/// Whatever can be known without the tests and the builds is checked first, in a dry run too.
 pub fn release(checkout: &Checkout, options: &Options) -> Result<Plan> {
-    let mut plan = plan(checkout, options)?;
-    if !options.dry_run && plan.obstacles.is_empty() {
-        carry_out(checkout, options, &plan)?;
+    let (version, source) = (Version::new(checkout, &options.version)?, checkout.source()?);
+    let (commit, pins) = (checkout.git(&["rev-parse", "HEAD"])?, checkout.pins()?);
+    let tools = Tools::observe(checkout, &pins, false);
+    let mut signer = None;
+    let mut checks = vec![
+        check_tree(checkout, &commit),
+        version.check_declared(checkout),
+        version.check_order(),
+        version.check_tag(checkout, &commit).map(drop),
+        version.changes(&source).map(drop),
+        figures::check_present(&source),
+        screenshots::check(&source),
+        tools.check(true),
+        tools::check_opponent(&pins),
+        if options.skip_hosts { Ok(()) } else { cross::check_compilers() },
+        options.key.load(&source).map(|loaded| signer = Some(loaded)),
+        included(options, &tools.observed["host"]).map(drop),
+        format::check_replaceable(&options.out),
+    ];
+    step("Figures in the docs");
+    match build::engine_hash(checkout) {
+        Err(error) => checks.push(Err(error)),
+        Ok(image) => {
+            checks.push(figures::check(&source, &image, !options.short));
+            checks.push(figures::check_stamps(&source, &image));
+            checks.extend(options.ladder_from.as_ref().map(|folder| {
+                let ladder = ladder::read_given(folder, !options.short, &image)?;
+                figures::check_ladder(&source, format::get(&ladder, STRENGTH)?)
+            }));
+        }
+    }
+    let mut plan = Plan {
+        tag: version.tag.clone(),
+        previous_tag: version.previous_tag.clone(),
+        steps: steps(options, &version.tag, &commit),
+        commit,
+        obstacles: obstacles(checks),
+        done: false,
+    };
+    if let (false, [], Some(signer)) = (options.dry_run, &plan.obstacles[..], signer) {
+        let included = included(options, &tools.observed["host"])?;
+        carry_out(checkout, options, &version, &plan.commit, &signer, included)?;
         plan.done = true;
     }
     Ok(plan)
 }
 
-fn plan(checkout: &Checkout, options: &Options) -> Result<Plan> {
-    let version = options.version();
-    ensure!(is_version(version), "{version:?} is not a version; write it as 1.2.0 or 1.2.0-rc.1");
-    ensure!(checkout.has_git(), "a release is cut from a git clone, and this is not one");
-    let (tag, commit) = (format!("v{version}"), checkout.git(&["rev-parse", "HEAD"])?);
-    // A release candidate sorts before its release.
-    let tags = [
-        "-c",
-        "versionsort.suffix=-",
-        "tag",
-        "--merged",
-        "HEAD",
-        "--sort=-version:refname",
-        "--list",
-        "v[0-9]*",
-    ];
-    let tags = checkout.git(&tags)?;
-    let previous_tag = tags.lines().find(|earlier| *earlier != tag).map(str::to_owned);
-
-    let source = checkout.source()?;
-    let key = options.key_file();
-    let checks = [
-        check_tree(checkout, &commit),
-        check_version(checkout, version, previous_tag.as_deref()),
-        check_tag(checkout, &tag, &commit).map(drop),
-        notes::changes(&source, version).map(drop),
-        figures::check_present(&source),
-        screenshots::check(&source),
-        Tools::observe(checkout, &checkout.pins()?).check(true),
-        format::read_file(&key)
-            .map(drop)
-            .context("no signing key: name one with --key, or make one with `minisign -G`"),
-        included(options).map(drop),
-        format::check_replaceable(&options.out),
-    ];
-    let obstacles =
-        checks.into_iter().filter_map(|check| Some(format!("{:#}", check.err()?))).collect();
-
+fn steps(options: &Options, tag: &str, commit: &str) -> Vec<String> {
     let length = ladder::length(!options.short);
     let steps = [
-        Some(
-            "Build the images, and check that the figures in the docs are this engine's".to_owned(),
-        ),
         (!options.skip_tests).then(|| "Run ./x test".to_owned()),
         Some(match &options.ladder_from {
             Some(folder) => format!("Build, with the {length} ladder in {}", folder.display()),
-            None => {
-                format!("Build, with the {length} ladder (reused if its fingerprint is unchanged)")
-            }
+            None => format!("Build, with the {length} ladder (played unless its games are kept)"),
         }),
+        (!options.skip_hosts).then(|| "Build the zips for Windows and ARM Linux".to_owned()),
         Some("Build again from the source archive, under other conditions, and compare".to_owned()),
         Some(format!(
             "Write the notes, sign with {}, and put it all in {}",
-            key.display(),
+            options.key.file().display(),
             options.out.display()
         )),
         Some(format!("Tag {commit:.12} as {tag}")),
     ];
-    let steps = steps.into_iter().flatten().collect();
-    Ok(Plan { tag, commit, previous_tag, steps, obstacles, done: false })
+    steps.into_iter().flatten().collect()
 }
 
 fn check_tree(checkout: &Checkout, commit: &str) -> Result<()> {
@@ -155,59 +155,26 @@ fn check_tree(checkout: &Checkout, commit: &str) -> Result<()> {
     Ok(())
 }
 
-fn check_version(checkout: &Checkout, version: &str, previous_tag: Option<&str>) -> Result<()> {
-    let declared = checkout.version()?;
-    ensure!(
-        declared == version,
-        "Cargo.toml has version {declared}; set it to {version}, and commit"
-    );
-    let order = |version: &str| {
-        let (numbers, suffix) = version.split_once('-').unwrap_or((version, ""));
-        let numbers: Vec<u64> =
-            numbers.split('.').filter_map(|number| number.parse().ok()).collect();
-        (numbers, suffix.is_empty())
-    };
-    if let Some(previous) = previous_tag {
-        ensure!(
-            order(version) >= order(&previous[1..]),
-            "{version} is older than the last release, {previous}"
-        );
+/// The zips from other computers. `host` is this one's triple.
+fn included(options: &Options, host: &str) -> Result<Files> {
+    let zips = build::read_host_zips(&options.include)?;
+    let crossed = cross::TARGETS.iter().map(|target| target.triple).filter(|_| !options.skip_hosts);
+    for name in crossed.chain([host]).map(hosts::zip_name) {
+        ensure!(!zips.contains_key(&name), "{name} is built here; do not include another");
     }
-    Ok(())
-}
-
-/// Whether the tag exists. It may, on this very commit: the same source gives the same release.
-fn check_tag(checkout: &Checkout, tag: &str, commit: &str) -> Result<bool> {
-    if checkout.git(&["tag", "--list", tag])?.is_empty() {
-        let identity =
-            command::converse(checkout.command("git").args(["var", "GIT_COMMITTER_IDENT"]), "");
-        identity.context("git cannot tag without a name; set user.name and user.email")?;
-        return Ok(false);
-    }
-    let tagged = checkout.git(&["rev-list", "-1", &format!("refs/tags/{tag}")])?;
-    ensure!(tagged == commit, "{tag} already tags commit {tagged:.12}; choose a new version");
-    Ok(true)
-}
-
-fn included(options: &Options) -> Result<Files> {
-    let read = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        format::check_name(&name)?;
-        ensure!(format::is_host_zip(&name), "{name} is not named ferric-<host triple>.zip");
-        let bytes = format::read_file(path)?;
-        archive::unpack(&bytes, &mut { format::MAX_BYTES }).with_context(|| name.clone())?;
-        Ok((name, bytes))
-    };
-    options.include.iter().map(read).collect()
+    Ok(zips)
 }
 
 /// The tag comes last, so a failure at any step leaves nothing to undo.
-fn carry_out(checkout: &Checkout, options: &Options, plan: &Plan) -> Result<()> {
-    let (version, source) = (options.version(), checkout.source()?);
-    let signer = Signer::load(&options.key_file())?;
-    step("Figures in the docs");
-    let image = format::sha256(format::get(&build::images(checkout)?, SIM_IMAGE)?);
-    figures::check_engine(&source, &image)?;
+fn carry_out(
+    checkout: &Checkout,
+    options: &Options,
+    version: &Version,
+    commit: &str,
+    signer: &Signer,
+    included: Files,
+) -> Result<()> {
+    let source = checkout.source()?;
     if !options.skip_tests {
         step("Tests");
         command::run(&mut checkout.task("test"))?;
@@ -216,42 +183,46 @@ fn carry_out(checkout: &Checkout, options: &Options, plan: &Plan) -> Result<()> 
     let build = build::Options {
         full: !options.short,
         ladder_from: options.ladder_from.clone(),
+        hosts: !options.skip_hosts,
+        site_zip: options.include.clone(),
+        repository: options.repository.clone(),
         // The tests include it.
         skip_gate: !options.skip_tests,
         pinned: true,
-        sample: None,
+        ..Default::default()
     };
     let mut files = build::build(checkout, &build)?;
     let strength = Strength::read(&files)?;
-    figures::check_tables(&source, &strength)?;
-    repeat::whole(&files)?;
-    check_tree(checkout, &plan.commit)?;
+    figures::check_ladder(&source, format::get(&files, STRENGTH)?)?;
+    repeat::whole(&files, &included)?;
+    check_tree(checkout, commit)?;
 
     step("Notes, signatures and tag");
     let mut provenance = Statement::<Provenance>::read(&files, PROVENANCE)?.predicate;
     files.retain(|name, _| name != SUMS && name != PROVENANCE);
-    for (name, bytes) in included(options)? {
-        ensure!(!files.contains_key(&name), "{name} is built here; do not include another");
-        files.insert(name, bytes);
-    }
-    let previous =
-        plan.previous_tag.as_deref().map(|tag| notes::Previous::read(checkout, tag)).transpose()?;
+    files.extend(included);
+    let previous = version
+        .previous_tag
+        .as_deref()
+        .map(|tag| notes::Previous::read(checkout, tag))
+        .transpose()?;
+    let changes = version.changes(&source)?;
     let notes =
-        notes::write(&source, version, &strength, previous, &signer.public, options.skip_tests)?;
+        notes::write(&files, &changes, &strength, previous, &signer.public, options.skip_tests)?;
     provenance.add_byproduct(NOTES, notes.as_bytes());
     let mut files = build::seal(files, provenance)?;
     files.insert(NOTES.into(), notes.into_bytes());
     files.insert(PUBLIC_KEY.into(), signer.public.file()?);
     for name in [SUMS, PROVENANCE] {
-        signer.sign(&mut files, name, version)?;
+        signer.sign(&mut files, name, &version.number)?;
     }
     verify(&files, Some(&signer.public))?;
     format::write_folder(&options.out, &files)?;
 
-    if !check_tag(checkout, &plan.tag, &plan.commit)? {
+    if !version.check_tag(checkout, commit)? {
         let manifest = format::sha256(format::get(&files, MANIFEST)?);
-        let message = notes::tag_message(version, &manifest, &strength)?;
-        checkout.git(&["tag", "--annotate", "--message", &message, &plan.tag, &plan.commit])?;
+        let message = notes::tag_message(&version.number, &manifest, &strength)?;
+        checkout.git(&["tag", "--annotate", "--message", &message, &version.tag, commit])?;
     }
     Ok(())
 }
@@ -263,7 +234,7 @@ impl fmt::Display for Plan {
             writeln!(f, "{tag} is built, signed and tagged. To publish it:")?;
             return writeln!(
                 f,
-                "  git push REMOTE {tag}\n  ./x publish --to https://HOST/OWNER/NAME"
+                "  git push REMOTE {tag} HEAD\n  ./x publish --to https://HOST/OWNER/NAME"
             );
         }
         writeln!(f, "The plan for {tag}:")?;

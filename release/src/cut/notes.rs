@@ -1,15 +1,14 @@
 //! Release notes. Each tag's message keeps its figures, for the next release to compare with.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::checkout::Checkout;
+use crate::format::Files;
 use crate::format::sign::Verifier;
-use crate::format::{self, Files};
 use crate::report::{self, Strength};
 
-const CHANGELOG: &str = "CHANGELOG.md";
 const TRAILER: &str = "Rung: ";
 
 #[derive(Serialize, Deserialize)]
@@ -69,23 +68,9 @@ pub fn tag_message(version: &str, manifest_sha256: &str, strength: &Strength) ->
     Ok(message)
 }
 
-/// The changelog's section for `version`, under `## 1.2.0` or `## [1.2.0] - DATE`.
-pub fn changes(source: &Files, version: &str) -> Result<String> {
-    let text = format::plain_text(format::get(source, CHANGELOG)?);
-    let is_ours = |line: &str| {
-        let word = line.strip_prefix("## ").and_then(|rest| rest.split_whitespace().next());
-        word.is_some_and(|word| word.trim_matches(['[', ']', 'v']) == version)
-    };
-    let mut lines = text.lines().skip_while(|line| !is_ours(line));
-    lines.next().with_context(|| format!("{CHANGELOG} has no heading `## {version}`; add one"))?;
-    let section = lines.take_while(|line| !line.starts_with("## ")).collect::<Vec<_>>().join("\n");
-    ensure!(!section.trim().is_empty(), "{CHANGELOG} says nothing under `## {version}`");
-    Ok(section.trim().to_owned())
-}
-
 pub fn write(
-    source: &Files,
-    version: &str,
+    release: &Files,
+    changes: &str,
     strength: &Strength,
     previous: Option<Previous>,
     key: &Verifier,
@@ -95,10 +80,12 @@ pub fn write(
         let rows: Vec<_> = figures(strength).filter_map(|now| previous.change(&now)).collect();
         json!({ "tag": previous.tag, "rows": rows })
     });
-    report::markdown(
+    report::fill(
         "notes.md",
         &json!({
-            "changes": changes(source, version)?,
+            "machines": report::machine_views(release)?,
+            "computers": report::computer_views(release),
+            "changes": changes,
             "strength": strength.view(),
             "previous": previous,
             "key": key.text(),

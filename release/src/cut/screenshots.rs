@@ -50,19 +50,23 @@ fn stale(source: &Files) -> Result<Vec<crate::report::Machine>> {
     Ok(machines)
 }
 
+/// The pictures that are stale, and that `./x` has an emulator to take again.
+pub fn due(source: &Files) -> Result<Vec<String>> {
+    let machines = stale(source)?.into_iter().filter(|machine| !machine.rare_emulator);
+    Ok(machines.map(|machine| path(&machine.id)).collect())
+}
+
 pub fn check(source: &Files) -> Result<()> {
-    let (optional, required): (Vec<_>, Vec<_>) =
-        stale(source)?.into_iter().partition(|machine| machine.rare_emulator);
-    for machine in optional {
+    for machine in stale(source)?.iter().filter(|machine| machine.rare_emulator) {
         eprintln!(
             "warning: {} is not current, and takes an emulator that ./x cannot install",
             path(&machine.id)
         );
     }
-    let paths: Vec<_> = required.iter().map(|machine| path(&machine.id)).collect();
+    let paths = due(source)?;
     ensure!(
         paths.is_empty(),
-        "not current: {}. Run `./x screenshots`, look at them, and commit",
+        "not current: {}. Run `./x prepare VERSION` or `./x screenshots`, look at them, and commit",
         paths.join(", ")
     );
     Ok(())
@@ -77,21 +81,19 @@ pub fn update(checkout: &Checkout) -> Result<Vec<String>> {
     {
         std::fs::remove_file(picture)?;
     }
-    crate::command::run(checkout.tool("rig").arg("boot"))?;
+    crate::command::run(checkout.tested_tool("rig").arg("boot"))?;
 
     let mut source = checkout.source()?;
     let mut record = Record { format: 1, ..read_record(&source)? };
-    let mut taken = Vec::new();
+    let mut taken = Files::new();
     for machine in machines.into_iter().filter(|machine| fresh(&machine.id).exists()) {
         let (name, picture) = (path(&machine.id), format::read_file(&fresh(&machine.id))?);
-        ferric_disk::write_atomically(checkout.root.join(&name), &picture)?;
-        source.insert(name.clone(), picture);
+        source.insert(name.clone(), picture.clone());
         record.machines.insert(machine.id.clone(), fingerprint(&source, &machine.id));
-        taken.push(name);
+        taken.insert(name, picture);
     }
-    let record = format::to_json(&record)?;
-    ferric_disk::write_atomically(checkout.root.join(RECORD), &record)?;
-    source.insert(RECORD.into(), record);
-    check(&source)?;
-    Ok(taken)
+    taken.insert(RECORD.into(), format::to_json(&record)?);
+    checkout.write(&taken)?;
+    check(&checkout.source()?)?;
+    Ok(taken.into_keys().filter(|name| name != RECORD).collect())
 }

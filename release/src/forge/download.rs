@@ -1,13 +1,12 @@
 //! Fetches a release from wherever the user says it is. No token is ever sent.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use reqwest::{Method, Url};
 
 use super::http::{Http, parse_url};
 use super::{Forge, join};
 use crate::format::sign::signature_name;
+use crate::format::statement::Attestation;
 use crate::format::{
     self, Files, MAX_BYTES, MAX_FILES, NOTES, PROVENANCE, PUBLIC_KEY, SUMS, check_name, spend, sums,
 };
@@ -16,11 +15,8 @@ pub fn is_url(place: &str) -> bool {
     place.contains("://")
 }
 
-/// `place` is a folder, the page of a release on a forge, or a folder on a web server.
+/// `place` is the page of a release on a forge, or a folder on a web server.
 pub fn fetch(place: &str) -> Result<Files> {
-    if !is_url(place) {
-        return format::read_folder(Path::new(place));
-    }
     let mut url = parse_url(place)?;
     url.set_query(None);
     url.set_fragment(None);
@@ -57,6 +53,19 @@ fn from_forge(repository: &Url, tag: Option<&str>) -> Result<Files> {
             forge.download(asset, budget).with_context(|| format!("cannot fetch {name}"))?;
         spend(bytes.len() as u64, &mut budget)?;
         ensure!(files.insert(name.clone(), bytes).is_none(), "{name} is in the release twice");
+    }
+    // Strangers send attestations here, and a server may allow no change to a release.
+    let sent = forge.folder(&["release", "attestations", &release.tag_name])?;
+    ensure!(sent.len() <= MAX_FILES, "oversized: there are over {MAX_FILES} attestations");
+    let sent: Vec<_> = sent
+        .into_iter()
+        .filter(|(name, _)| Attestation::is_part(name) && !files.contains_key(name))
+        .collect();
+    for (name, url) in sent {
+        check_name(&name)?;
+        let bytes = forge.http.send_within(forge.request(Method::GET, url)?, budget)?.success()?;
+        spend(bytes.len() as u64, &mut budget)?;
+        files.insert(name, bytes);
     }
     // Otherwise an old release, rightly signed, could pass for a new one.
     if let Ok(manifest) = format::manifest::Manifest::read(&files) {

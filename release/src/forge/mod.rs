@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use http::parse_url;
 use http::{Http, Reply};
 
 pub const TOKEN_VARIABLE: &str = "FERRIC_TOKEN";
@@ -175,6 +176,34 @@ impl Forge {
         Ok(parse::<Value>(reply)?.pointer(pointer).and_then(Value::as_str).map(str::to_owned))
     }
 
+    /// Whether the repository has a branch. Until it has, Gitea fails to make a release.
+    fn has_branch(&self) -> Result<bool> {
+        if self.kind == Kind::Github {
+            return Ok(true);
+        }
+        // Git's own list, since the API's lags behind a push.
+        let mut url = join(&self.web, &["info", "refs"]);
+        url.set_query(Some("service=git-upload-pack"));
+        let reply = self.get(url)?;
+        Ok(reply.status != 200 || String::from_utf8_lossy(&reply.body).contains(" refs/heads/"))
+    }
+
+    /// The files of a folder on the default branch, each with its address. None if there is none.
+    fn folder(&self, path: &[&str]) -> Result<Vec<(String, Url)>> {
+        #[derive(Deserialize)]
+        struct Entry {
+            name: String,
+            download_url: Option<String>,
+        }
+        let reply = self.get(join(&join(&self.api, &["contents"]), path))?;
+        if reply.status == 404 {
+            return Ok(Vec::new());
+        }
+        let file =
+            |Entry { name, download_url }| Some(parse_url(&download_url?).map(|url| (name, url)));
+        parse::<Vec<Entry>>(reply)?.into_iter().filter_map(file).collect()
+    }
+
     /// Gitea digests a pushed tag in the background, and then makes any draft of it public. The
     /// tag's page appears when that is over. A private repository never shows it, and is given
     /// the whole wait.
@@ -204,7 +233,7 @@ impl Forge {
     fn upload(&self, release: &Release, name: &str, bytes: &[u8]) -> Result<Reply> {
         let mut url = match (self.kind, &release.upload_url) {
             (Kind::Github, Some(template)) => {
-                http::parse_url(template.split('{').next().unwrap_or(template))?
+                parse_url(template.split('{').next().unwrap_or(template))?
             }
             _ => join(&self.api, &["releases", &release.id.to_string(), "assets"]),
         };
@@ -242,7 +271,7 @@ impl Forge {
             join(&self.api, &["releases", "assets", &asset.id.to_string()])
         } else {
             // This address costs a visitor none of GitHub's sixty API calls an hour.
-            http::parse_url(&asset.browser_download_url)?
+            parse_url(&asset.browser_download_url)?
         };
         let request = self.request(Method::GET, url)?.header(ACCEPT, "application/octet-stream");
         self.http.send_within(request, limit)?.success()

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::http::{Reply, backoff, check_private, parse_url};
 use super::{Forge, Kind, Release, TOKEN_VARIABLE, parse};
 use crate::format::manifest::Manifest;
-use crate::format::statement::{Provenance, Statement};
+use crate::format::statement::{Attestation, Provenance, Statement};
 use crate::format::{Files, MAX_BYTES, NOTES, PROVENANCE, get};
 use crate::verify::verify;
 
@@ -33,10 +33,14 @@ pub struct Published {
 pub fn publish(files: &Files, to: &str, kind: Option<Kind>) -> Result<Published> {
     let repository = parse_url(to)?;
     check_private(&repository)?;
+    let verified = verify(files, None)?;
     ensure!(
-        verify(files, None)?.public_key.is_some(),
+        verified.signature.public_key.is_some(),
         "this build is not signed; `./x release VERSION` makes one that can be published"
     );
+    let mut files = files.clone();
+    files.retain(|name, _| !verified.passed_over.contains(name));
+    let files = &files;
     let token = std::env::var(TOKEN_VARIABLE).unwrap_or_default().trim().to_owned();
     ensure!(!token.is_empty(), "set {TOKEN_VARIABLE} to a token that may write releases");
 
@@ -75,12 +79,13 @@ pub fn publish(files: &Files, to: &str, kind: Option<Kind>) -> Result<Published>
 fn check_tag(forge: &Forge, files: &Files, tag: &str) -> Result<()> {
     let provenance = Statement::<Provenance>::read(files, PROVENANCE)?.predicate;
     let built = provenance.commit().with_context(|| format!("{PROVENANCE} names no commit"))?;
+    let push = format!("push the branch and the tag: `git push REMOTE {tag} HEAD`");
     let theirs = forge.commit_of(tag)?.with_context(|| {
         format!(
-            "the server has no tag {tag}, or the token cannot see that repository; \
-             first run `git push REMOTE {tag}`"
+            "the server has no tag {tag}, or the token cannot see that repository; first {push}"
         )
     })?;
+    ensure!(forge.has_branch()?, "the repository has the tag {tag}, but no branch; {push}");
     ensure!(
         theirs == *built,
         "the server's tag {tag} is commit {theirs:?}, but this release was built from {built}"
@@ -124,6 +129,7 @@ impl Job<'_> {
         if let Some(release) = public.first() {
             self.check_published(release)?;
             self.delete_drafts(&drafts)?;
+            self.add_attestations(release)?;
             return Ok(self.done(release, true));
         }
         let mut drafts = drafts.into_iter();
@@ -201,7 +207,7 @@ impl Job<'_> {
 
     fn check_published(&mut self, release: &Release) -> Result<()> {
         let assets = self.forge.assets(release)?;
-        for name in self.files.keys() {
+        for name in self.files.keys().filter(|name| !Attestation::is_part(name)) {
             let cause = match assets.iter().find(|asset| asset.name == *name) {
                 Some(asset) if self.is_right(asset)? => continue,
                 Some(_) => "a different",
@@ -211,6 +217,38 @@ impl Job<'_> {
                 "{} is already published, with {cause} {name}. A published release is never \
                  changed: cut a new version",
                 self.tag
+            );
+        }
+        Ok(())
+    }
+
+    /// The one change that is made to a published release. It alters nothing that is signed.
+    fn add_attestations(&mut self, release: &Release) -> Result<()> {
+        let (assets, files) = (self.forge.assets(release)?, self.files);
+        for (name, bytes) in files.iter().filter(|(name, _)| Attestation::is_part(name)) {
+            let earlier: Vec<_> = assets.iter().filter(|asset| asset.name == *name).collect();
+            if let [asset] = earlier[..]
+                && self.is_right(asset)?
+            {
+                continue;
+            }
+            eprintln!("Adding {name}");
+            let added = earlier
+                .iter()
+                .try_for_each(|asset| self.forge.delete_asset(release, asset))
+                .and_then(|()| self.forge.upload(release, name, bytes)?.success());
+            added.with_context(|| {
+                format!(
+                    "cannot add {name}. Run this again; or, if the server allows no change to a \
+                     release, commit it and its signature in release/attestations/{}/",
+                    self.tag
+                )
+            })?;
+            let assets = self.forge.assets(release)?;
+            let asset = assets.iter().find(|asset| asset.name == *name);
+            ensure!(
+                asset.map(|asset| self.is_right(asset)).transpose()? == Some(true),
+                "the server did not keep {name} as it was sent; run this again"
             );
         }
         Ok(())

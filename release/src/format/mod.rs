@@ -1,6 +1,7 @@
 //! The files of a release: their names, their formats, and the folder that holds them.
 
 pub mod archive;
+pub mod keys;
 pub mod manifest;
 pub mod sign;
 pub mod statement;
@@ -26,8 +27,11 @@ pub const SITE: &str = "ferric-site.zip";
 pub const GAMES: &str = "games.zip";
 pub const STRENGTH: &str = "strength.json";
 pub const SIM_IMAGE: &str = "ferric-sim65.bin";
-/// The one file in [`GAMES`].
+pub const SBOM: &str = "ferric-sbom.cdx.json";
+/// The ladder's games, in [`GAMES`].
 pub const PGN: &str = "games.pgn";
+/// The rated engines, and their games, also in [`GAMES`].
+pub const ANCHOR: [&str; 2] = ["anchor/list.toml", "anchor/games.pgn"];
 
 // These say who built a release, where and when, so they stay outside the sums.
 pub const PROVENANCE: &str = "provenance.json";
@@ -52,6 +56,11 @@ pub fn fingerprint(files: &Files, wanted: impl Fn(&str) -> bool) -> String {
 pub fn is_host_zip(name: &str) -> bool {
     let triple = name.strip_prefix("ferric-").and_then(|rest| rest.strip_suffix(".zip"));
     triple.is_some_and(|triple| triple.split('-').count() >= 3)
+}
+
+/// Whether `name` is a program or a disk for a 6502.
+pub fn is_image(name: &str) -> bool {
+    name.starts_with("ferric-") && !name.ends_with(".zip") && name != SBOM
 }
 
 /// A release is flat, and its names are safe in any file system, URL or terminal.
@@ -106,20 +115,50 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// The files of a folder. Folders in it, and what a file manager leaves, are passed over.
 pub fn read_folder(folder: &Path) -> Result<Files> {
+    Ok(read_folder_noting_litter(folder)?.0)
+}
+
+/// Also gives the names of what was passed over.
+pub fn read_folder_noting_litter(folder: &Path) -> Result<(Files, Vec<String>)> {
     let entries = fs::read_dir(folder).with_context(|| {
         format!("cannot read the folder {}; `./x dist` builds dist/", folder.display())
     })?;
-    let (mut files, mut budget) = (Files::new(), MAX_BYTES);
+    let (mut files, mut litter, mut budget) = (Files::new(), Vec::new(), MAX_BYTES);
     for entry in entries {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         let metadata = entry.metadata()?;
-        ensure!(metadata.is_file(), "{name:?} is extra: a release holds no folders or links");
-        spend(metadata.len(), &mut budget).with_context(|| format!("cannot read {name:?}"))?;
-        files.insert(name, read_file(&entry.path())?);
+        if metadata.is_dir() {
+            litter.push(name + "/");
+        } else if is_litter(&name) {
+            litter.push(name);
+        } else {
+            ensure!(metadata.is_file(), "{name:?} is extra: a release holds no links");
+            spend(metadata.len(), &mut budget).with_context(|| format!("cannot read {name:?}"))?;
+            files.insert(name, read_file(&entry.path())?);
+        }
     }
-    Ok(files)
+    litter.sort();
+    Ok((files, litter))
+}
+
+/// Whether macOS, Windows or a Linux desktop leaves files of this name. No released name is hidden.
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with(":Zone.Identifier")
+        || ["thumbs.db", "desktop.ini", "icon\r"].contains(&&*name.to_lowercase())
+}
+
+/// A few names of a list, in one line.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 8;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }
 
 pub fn holds_release(folder: &Path) -> bool {

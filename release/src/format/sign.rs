@@ -1,11 +1,11 @@
 //! Minisign keys and signatures. Signatures are prehashed, as the stock verifier wants them.
 
-use std::io::{Cursor, IsTerminal};
+use std::io::{Cursor, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use minisign::{PublicKey, SecretKey, SignatureBox};
+use minisign::{KeyPair, PublicKey, SecretKey, SignatureBox};
 
 use super::{Files, get, plain_text, read_file};
 
@@ -50,6 +50,25 @@ impl Signer {
         let signer = Self { secret, public };
         signer.signature(b"", "").with_context(|| format!("{} is damaged", path.display()))?;
         Ok(signer)
+    }
+
+    /// Makes a new key in `path`, for this user's eyes alone. It has a password if one is set, or
+    /// if there is a terminal to ask in.
+    pub fn generate(path: &Path) -> Result<Self> {
+        let password = std::env::var(PASSWORD_VARIABLE).ok().filter(|word| !word.is_empty());
+        let is_locked = password.is_some() || std::io::stdin().is_terminal();
+        let folder = std::path::absolute(path)?.parent().context("that is no file")?.to_owned();
+        std::fs::create_dir_all(&folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        let pair = if is_locked {
+            KeyPair::generate_encrypted_keypair(password)?
+        } else {
+            eprintln!("warning: the new key has no password, since {PASSWORD_VARIABLE} is not set");
+            KeyPair::generate_unencrypted_keypair()?
+        };
+        file.write_all(&pair.sk.to_box(None)?.to_bytes())?;
+        file.persist_noclobber(path).with_context(|| format!("cannot write {}", path.display()))?;
+        Self::load(path)
     }
 
     fn signature(&self, bytes: &[u8], comment: &str) -> Result<SignatureBox> {

@@ -48,12 +48,15 @@ impl<P: Predicate> Statement<P> {
 #[derive(Serialize, Deserialize)]
 pub struct Resource {
     name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    uri: Option<String>,
     digest: BTreeMap<String, String>,
 }
 
 impl Resource {
     pub fn file(name: &str, bytes: &[u8]) -> Self {
-        Self { name: name.into(), digest: BTreeMap::from([("sha256".into(), sha256(bytes))]) }
+        let digest = BTreeMap::from([("sha256".into(), sha256(bytes))]);
+        Self { name: name.into(), uri: None, digest }
     }
 }
 
@@ -84,6 +87,8 @@ struct BuildDefinition {
 #[derive(Serialize, Deserialize)]
 struct RunDetails {
     builder: Builder,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    metadata: Option<Metadata>,
     byproducts: Vec<Resource>,
 }
 
@@ -92,27 +97,72 @@ struct Builder {
     id: String,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Metadata {
+    invocation_id: String,
+}
+
+/// Where a build says that it comes from.
+#[derive(Default, Serialize)]
+pub struct Origin {
+    pub repository: Option<String>,
+    /// Known only for a build from a clean clone.
+    pub commit: Option<String>,
+    /// `None` for a build on somebody's own computer.
+    pub workflow: Option<Workflow>,
+}
+
+#[derive(Serialize)]
+pub struct Workflow {
+    /// The addresses of its file, and of this run.
+    pub file: String,
+    pub run: String,
+}
+
 impl Predicate for Provenance {
     const TYPE: &str = "https://slsa.dev/provenance/v1";
 }
 
 impl Provenance {
-    pub fn new(ladder: &str, observed: Observed, commit: Option<String>) -> Self {
+    pub fn new(ladder: &str, observed: Observed, origin: Origin) -> Self {
+        let Origin { repository, commit, workflow } = origin;
         let source = commit.map(|commit| Resource {
             name: "source".into(),
+            uri: repository.as_ref().map(|repository| format!("git+{repository}")),
             digest: BTreeMap::from([("gitCommit".into(), commit)]),
         });
+        let runner = if workflow.is_some() { "workflow" } else { "local" };
+        let parameters = [("ladder", ladder), ("runner", runner)].into_iter();
+        let parameters = parameters.chain(repository.as_deref().map(|url| ("repository", url)));
+        let (file, run) = workflow.map(|Workflow { file, run }| (file, run)).unzip();
         Self {
             build_definition: BuildDefinition {
                 build_type: "urn:ferric:dist:1".into(),
-                external_parameters: BTreeMap::from([("ladder".into(), ladder.into())]),
+                external_parameters: parameters
+                    .map(|(key, value)| (key.into(), value.into()))
+                    .collect(),
                 internal_parameters: observed,
                 resolved_dependencies: source.into_iter().collect(),
             },
             run_details: RunDetails {
-                builder: Builder { id: "urn:ferric:ferric-release".into() },
+                builder: Builder { id: file.unwrap_or("urn:ferric:ferric-release".into()) },
+                metadata: run.map(|invocation_id| Metadata { invocation_id }),
                 byproducts: Vec::new(),
             },
+        }
+    }
+
+    pub fn origin(&self) -> Origin {
+        let RunDetails { builder, metadata, .. } = &self.run_details;
+        let workflow = |metadata: &Metadata| Workflow {
+            file: builder.id.clone(),
+            run: metadata.invocation_id.clone(),
+        };
+        Origin {
+            repository: self.build_definition.external_parameters.get("repository").cloned(),
+            commit: self.commit().cloned(),
+            workflow: metadata.as_ref().map(workflow),
         }
     }
 
@@ -154,6 +204,11 @@ impl Predicate for Attestation {
 impl Attestation {
     pub fn file_name(key_id: &str) -> String {
         format!("attestation-{key_id}.json")
+    }
+
+    /// Whether `name` is an attestation or its signature.
+    pub fn is_part(name: &str) -> bool {
+        Self::is_file_name(name.strip_suffix(".minisig").unwrap_or(name))
     }
 
     pub fn is_file_name(name: &str) -> bool {

@@ -1,27 +1,19 @@
 //! The strength report and the download site, from the templates in `release/templates`.
 
-mod chart;
+pub mod chart;
+mod manual;
 mod strength;
+mod templates;
 
-use anyhow::{Context, Result};
-use handlebars::Handlebars;
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::cut::screenshots;
-use crate::format::{Files, SITE, archive, sha256};
-pub use strength::Strength;
-use strength::grouped;
-
-macro_rules! templates {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../templates/", $name, ".hbs")))),*]
-    };
-}
-
-const HTML: [(&str, &str); 4] = templates!("head.html", "style.css", "index.html", "strength.html");
-const MARKDOWN: [(&str, &str); 4] =
-    templates!("ladder.md", "caveats.md", "strength.md", "notes.md");
+use crate::format::{self, Files, SITE, SUMS, archive, sha256, sums};
+use crate::hosts;
+pub use strength::{HEADLINE_LEVEL, HEADLINE_NODES, Strength, grouped};
+pub use templates::fill;
 
 /// The browser's game, in the site.
 pub const PLAY: &str = "play.html";
@@ -30,21 +22,15 @@ pub const PLAY: &str = "play.html";
 pub struct Facts<'a> {
     pub version: &'a str,
     pub strength: &'a Strength,
-    pub sizes: Sizes,
-    pub images: &'a Files,
-    /// The browser's game.
-    pub page: &'a [u8],
+    pub maps: Vec<MemoryMap>,
+    /// The files that the site offers. It holds all that it links, so it works wherever it lies.
+    pub on_site: Files,
     pub source: &'a Files,
 }
 
-/// What `./x size --json` prints.
+/// As the image builder prints it.
 #[derive(Deserialize)]
-pub struct Sizes {
-    machines: Vec<MemoryMap>,
-}
-
-#[derive(Deserialize)]
-struct MemoryMap {
+pub struct MemoryMap {
     name: String,
     segments: Vec<Segment>,
 }
@@ -83,74 +69,68 @@ pub fn machines() -> Result<Vec<Machine>> {
     Ok(toml::from_str::<Table>(include_str!("../../templates/machines.toml"))?.machine)
 }
 
-fn fill(
-    mut registry: Handlebars,
-    templates: &[(&str, &str)],
-    name: &str,
-    data: &Value,
-) -> Result<String> {
-    registry.set_strict_mode(true);
-    for (name, text) in templates {
-        registry.register_template_string(name, text)?;
-    }
-    registry.render(name, data).with_context(|| format!("cannot fill in {name}"))
-}
-
-pub fn markdown(name: &str, data: &Value) -> Result<String> {
-    let mut registry = Handlebars::new();
-    registry.register_escape_fn(|text| {
-        text.replace('<', "&lt;").replace('|', "\\|").replace('\n', " ")
-    });
-    fill(registry, &MARKDOWN, name, data)
-}
-
-fn html(name: &str, data: &Value) -> Result<Vec<u8>> {
-    Ok(fill(Handlebars::new(), &HTML, name, data)?.into_bytes())
-}
-
 /// `strength.md`, `strength.html` and the site.
-pub fn render(facts: &Facts) -> Result<Files> {
-    let machines = machines()?;
-    let mut site = facts.images.clone();
-    site.insert(PLAY.into(), facts.page.to_vec());
+pub fn render(facts: Facts) -> Result<Files> {
+    let (machines, mut site) = (machines()?, facts.on_site);
+    for machine in &machines {
+        let picture = facts.source.get(&screenshots::path(&machine.id));
+        site.extend(picture.map(|picture| (format!("{}.png", machine.id), picture.clone())));
+    }
+    // A server shows a text file that has an ending, and offers the others as downloads.
+    for name in hosts::LICENCES {
+        site.insert(format!("{name}.txt"), format::get(facts.source, name)?.to_vec());
+    }
     let mut data = json!({
         "version": facts.version,
         "strength": facts.strength.view(),
         "chart": chart::draw(facts.strength)?,
-        "maps": facts.sizes.machines.iter().map(|map| map_view(map, &machines)).collect::<Vec<_>>(),
-        "caveats": markdown("caveats.md", &Value::Null)?.lines().map(|line| line.trim_start_matches("- ")).collect::<Vec<_>>(),
-        "machines": machines.iter().filter_map(|machine| machine_view(machine, facts, &mut site)).collect::<Vec<_>>(),
-        "checksums": facts.images.iter().map(|(name, bytes)| json!({ "name": name, "sha256": sha256(bytes) })).collect::<Vec<_>>(),
+        "maps": facts.maps.iter().map(|map| map_view(map, &machines)).collect::<Vec<_>>(),
+        "meaning": templates::points("meaning.md")?,
+        "caveats": templates::points("caveats.md")?,
+        "machines": machine_views(&site)?,
+        "computers": computer_views(&site),
+        "manual": manual::menu(facts.source),
         "in_site": false,
     });
     let mut files = Files::new();
-    files.insert("strength.md".into(), markdown("strength.md", &data)?.into_bytes());
-    files.insert("strength.html".into(), html("strength.html", &data)?);
+    for page in ["strength.md", "strength.html"] {
+        files.insert(page.into(), fill(page, &data)?.into_bytes());
+    }
     data["in_site"] = true.into();
     for page in ["index.html", "strength.html"] {
-        site.insert(page.into(), html(page, &data)?);
+        site.insert(page.into(), fill(page, &data)?.into_bytes());
     }
+    manual::add(facts.source, facts.version, &mut site)?;
+    site.insert(SUMS.into(), sums::write(&site).into_bytes());
     files.insert(SITE.into(), archive::pack(&site)?);
     Ok(files)
 }
 
-/// `None` for a machine with no image in this build. Adds its screenshot to the site.
-fn machine_view(machine: &Machine, facts: &Facts, site: &mut Files) -> Option<Value> {
+/// The machines that have an image among `files`, with their downloads and any screenshot.
+pub fn machine_views(files: &Files) -> Result<Vec<Value>> {
     let download = |file: &Download| {
-        let bytes = facts.images.get(&file.name)?;
+        let bytes = files.get(&file.name)?;
         Some(json!({ "file": file, "kb": bytes.len().div_ceil(1024), "sha256": sha256(bytes) }))
     };
-    let downloads: Vec<_> = machine.files.iter().filter_map(download).collect();
-    downloads.first()?;
-    let screenshot = facts.source.get(&screenshots::path(&machine.id)).map(|picture| {
-        let name = format!("{}.png", machine.id);
-        site.insert(name.clone(), picture.clone());
-        name
+    let view = |Machine { id, name, needs, files: offered, .. }: &Machine| {
+        let downloads: Vec<_> = offered.iter().filter_map(download).collect();
+        let screenshot = Some(format!("{id}.png")).filter(|name| files.contains_key(name));
+        downloads.first()?;
+        Some(
+            json!({ "id": id, "name": name, "needs": needs, "screenshot": screenshot, "downloads": downloads }),
+        )
+    };
+    Ok(machines()?.iter().filter_map(view).collect())
+}
+
+/// The host zips among `files`, the commonest computer first.
+pub fn computer_views(files: &Files) -> Vec<Value> {
+    let mut zips: Vec<_> = files.iter().filter(|(name, _)| format::is_host_zip(name)).collect();
+    zips.sort_by_key(|(name, _)| {
+        hosts::COMPUTERS.iter().take_while(|(triple, _)| hosts::zip_name(triple) != **name).count()
     });
-    let Machine { id, name, needs, .. } = machine;
-    Some(
-        json!({ "id": id, "name": name, "needs": needs, "screenshot": screenshot, "downloads": downloads }),
-    )
+    let view = |(name, bytes): (&String, &Vec<u8>)| json!({ "file": name, "name": hosts::computer(name), "mb": bytes.len().div_ceil(1 << 20) });
+    zips.into_iter().map(view).collect()
 }
 
 fn map_view(map: &MemoryMap, machines: &[Machine]) -> Value {

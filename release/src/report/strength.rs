@@ -4,10 +4,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::format::{self, Files, STRENGTH};
+use crate::format::{self, Files, SIM_IMAGE, STRENGTH};
 
-const HEADLINE_LEVEL: u8 = 5;
-const HEADLINE_NODES: u64 = 300;
+pub const HEADLINE_LEVEL: u8 = 5;
+pub const HEADLINE_NODES: u64 = 1_000;
 
 #[derive(Deserialize)]
 pub struct Strength {
@@ -17,7 +17,43 @@ pub struct Strength {
     pub engine: Engine,
     pub stockfish: Opponent,
     book: Book,
-    levels: Vec<Level>,
+    pub levels: Vec<Level>,
+    scale: Option<Scale>,
+}
+
+#[derive(Deserialize)]
+struct Scale {
+    name: String,
+    clock: String,
+    listed_err: u32,
+    opponents: Vec<Rated>,
+    rungs: Vec<RatedRung>,
+    steps: Vec<Step>,
+}
+
+/// The results are the rung's.
+#[derive(Deserialize)]
+struct Rated {
+    name: String,
+    listed: i32,
+    stockfish_nodes: u64,
+    wins: u32,
+    losses: u32,
+    draws: u32,
+}
+
+#[derive(Deserialize)]
+struct RatedRung {
+    stockfish_nodes: u64,
+    rating: i32,
+    rating_err: u32,
+}
+
+#[derive(Deserialize)]
+struct Step {
+    level: u8,
+    gain: i32,
+    gain_err: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +79,8 @@ struct Book {
 #[derive(Deserialize)]
 pub struct Level {
     pub level: u8,
+    pub rating: Option<i32>,
+    pub rating_err: Option<u32>,
     budget_cycles: u64,
     cost: Option<Cost>,
     rungs: Vec<Rung>,
@@ -76,7 +114,49 @@ pub struct Rung {
     elo_text: String,
 }
 
+impl Scale {
+    fn view(&self, levels: &[Level]) -> Value {
+        let level = |level: &Level| {
+            let step = self.steps.iter().find(|step| step.level == level.level);
+            let share = |step: &Step| 100.0 / (1.0 + 10f64.powf(-f64::from(step.gain) / 400.0));
+            Some(json!({
+                "level": level.level,
+                "headline": level.level == HEADLINE_LEVEL,
+                "c64": level.c64_seconds().map_or("?".into(), seconds),
+                "rating": level.rating_text()?,
+                "gain": step.map_or(String::new(), |step| format!("{:+} ± {}", step.gain, step.gain_err)),
+                "share": step.map_or(String::new(), |step| format!("{:.0}%", share(step))),
+            }))
+        };
+        let opponent = |Rated { name, listed, stockfish_nodes, wins, losses, draws }: &Rated| {
+            let rung = self.rungs.iter().find(|rung| rung.stockfish_nodes == *stockfish_nodes);
+            json!({
+                "name": name,
+                "listed": listed,
+                "nodes": grouped(*stockfish_nodes),
+                "results": format!("{wins}-{losses}-{draws}"),
+                "rung": rung.map(|rung| format!("{} ± {}", rung.rating, rung.rating_err)),
+            })
+        };
+        let rated = || levels.iter().filter_map(|level| level.rating);
+        json!({
+            "name": self.name,
+            "clock": self.clock,
+            "listed_err": self.listed_err,
+            "games": self.opponents.iter().map(|it| it.wins + it.losses + it.draws).sum::<u32>(),
+            "lowest": rated().min(),
+            "highest": rated().max(),
+            "levels": levels.iter().filter_map(level).collect::<Vec<_>>(),
+            "opponents": self.opponents.iter().map(opponent).collect::<Vec<_>>(),
+        })
+    }
+}
+
 impl Level {
+    fn rating_text(&self) -> Option<String> {
+        Some(format!("{} ± {}", self.rating?, self.rating_err?))
+    }
+
     pub fn c64_seconds(&self) -> Option<f64> {
         let machines = &self.cost.as_ref()?.machines;
         Some(machines.iter().find(|machine| machine.name == "Commodore 64")?.seconds)
@@ -116,6 +196,15 @@ impl Strength {
         Ok(strength)
     }
 
+    /// `image` is the hash of an engine.
+    pub fn check_engine(&self, image: &str) -> Result<()> {
+        ensure!(
+            self.engine.image_sha256.as_deref() == Some(image),
+            "it is not of this engine: it names another {SIM_IMAGE}"
+        );
+        Ok(())
+    }
+
     pub fn rungs(&self) -> impl Iterator<Item = (&Level, &Rung)> {
         self.levels.iter().flat_map(|level| level.rungs.iter().map(move |rung| (level, rung)))
     }
@@ -135,7 +224,12 @@ impl Strength {
                 "games": rung.games,
                 "results": format!("{}-{}-{}", rung.wins, rung.losses, rung.draws),
                 "pairs": rung.penta.map(|count| count.to_string()).join(", "),
-                "elo": rung.elo_text,
+                "elo": match (rung.elo.map(|elo| elo.round() as i32), rung.elo_err) {
+                    (Some(elo), Some(error)) if error > 0.0 => format!("{elo:+} ± {error:.0}"),
+                    (Some(elo), _) => format!("{elo:+} (no bound)"),
+                    (None, _) => rung.elo_text.clone(),
+                },
+                "rating": level.rating_text(),
             })
         };
         let cost = |level: &Level| {
@@ -159,6 +253,7 @@ impl Strength {
             "stockfish": self.stockfish,
             "book": self.book,
             "headline": self.rungs().find(|(level, rung)| is_headline(level, rung)).map(row),
+            "scale": self.scale.as_ref().map(|scale| scale.view(&self.levels)),
             "rungs": self.rungs().map(row).collect::<Vec<_>>(),
             "costs": self.levels.iter().filter_map(cost).collect::<Vec<_>>(),
             "machines": machines.collect::<Vec<_>>(),

@@ -4,25 +4,28 @@ pub mod difference;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use crate::build::tools::HOST_KEYS;
+use crate::build::tools::{self, Tools};
 use crate::build::{self, ladder, step};
 use crate::checkout::Checkout;
 use crate::command;
 use crate::format::manifest::Manifest;
 use crate::format::sign::Signer;
 use crate::format::statement::{Attestation, Observed, Provenance, Resource, Statement};
-use crate::format::{self, Files, MANIFEST, PROVENANCE, SIM_IMAGE, SOURCE, SUMS, archive, sums};
+use crate::format::{self, Files, MANIFEST, PROVENANCE, SBOM, SOURCE, SUMS, archive, sums};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Replay this many of the published games, and not the whole ladder
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     sample: Option<u32>,
+    /// Rebuild and compare the images alone, which needs no Stockfish
+    #[arg(long, conflicts_with_all = ["sample", "attest"])]
+    images: bool,
     /// If all is the same, write an attestation, signed with this minisign secret key
     #[arg(long, value_name = "KEY_FILE")]
     attest: Option<PathBuf>,
@@ -35,7 +38,13 @@ pub struct Options {
 pub struct Reproduction {
     version: String,
     pub reproduced: bool,
+    /// Whether nothing but the images was compared.
+    images_only: bool,
     sampled_games: Option<u32>,
+    /// Why only Ferric's moves of those games were replayed, if so.
+    without_stockfish: Option<String>,
+    /// Why the rebuild stopped, if it did.
+    stopped: Option<String>,
     files: Vec<Comparison>,
     /// Tools that are not the ones that built the release.
     tools: Vec<ToolDifference>,
@@ -79,48 +88,105 @@ pub fn reproduce(
     archive::extract(&build::unpack_source(format::get(published, SOURCE)?)?, &checkout.root)?;
 
     step(&format!("Rebuilding Ferric {} in {}", manifest.version, checkout.root.display()));
-    let mut x = checkout.task("dist");
-    x.env_remove("CARGO_TARGET_DIR").args(["--pinned", "--skip-gate"]);
-    x.args((manifest.ladder == "full").then_some("--full"));
-    if let Some(games) = options.sample {
-        let folder = scratch.path().join("ladder");
-        ladder::extract(published, &folder)?;
-        x.arg("--ladder-from").arg(folder).args(["--sample", &games.to_string()]);
+    let mut result = Reproduction {
+        version: manifest.version.clone(),
+        reproduced: false,
+        images_only: options.images,
+        sampled_games: options.sample,
+        without_stockfish: None,
+        stopped: None,
+        files: Vec::new(),
+        tools: Vec::new(),
+        attestation: None,
+    };
+    if !options.images {
+        let rebuilt = result.rebuild(published, &manifest, &checkout, scratch.path());
+        match rebuilt {
+            Ok(rebuilt) => {
+                let ours = observed(&rebuilt)?;
+                result.tools = tool_differences(&observed(published)?, &ours);
+                result.files = compare(published, &rebuilt, &result.tools, &checkout)?;
+                result.reproduced =
+                    result.files.iter().all(|file| file.verdict != Verdict::Differs);
+                if let (true, Some(signer)) = (result.reproduced, signer) {
+                    ensure!(
+                        result.without_stockfish.is_none(),
+                        "the files are the same, but an attestation needs the pinned Stockfish"
+                    );
+                    let (public_key, sampled_games) = (signer.public.text(), options.sample);
+                    let claim = Attestation { public_key, sampled_games, observed: ours };
+                    let folder = options.out.clone().unwrap_or(default_out);
+                    result.attestation =
+                        Some(attest(published, &manifest.version, claim, &signer, folder)?);
+                }
+                return Ok(result);
+            }
+            // Whatever stopped it, the images may show why, or be right all the same.
+            Err(error) => (result.stopped, result.images_only) = (Some(format!("{error:#}")), true),
+        }
     }
-    command::run(&mut x).map_err(|error| explain_failure(error, published, &checkout))?;
-    let rebuilt = format::read_folder(&checkout.root.join("dist"))?;
-
-    let (theirs, ours) = (observed(published)?, observed(&rebuilt)?);
-    let tools = tool_differences(&theirs, &ours);
-    let files = compare(published, &rebuilt, &tools, &checkout)?;
-    let reproduced = files.iter().all(|file| file.verdict != Verdict::Differs);
-    let sampled_games = options.sample;
-    let mut attestation = None;
-    if let (true, Some(signer)) = (reproduced, signer) {
-        let claim = Attestation { public_key: signer.public.text(), sampled_games, observed: ours };
-        let folder = options.out.clone().unwrap_or(default_out);
-        attestation = Some(attest(published, &manifest.version, claim, &signer, folder)?);
-    }
-    Ok(Reproduction {
-        version: manifest.version,
-        reproduced,
-        sampled_games,
-        files,
-        tools,
-        attestation,
-    })
+    result.compare_images(published, &manifest, &checkout)?;
+    Ok(result)
 }
 
-/// A build stops early if its engine is not the one that played. Then say where the two part.
-fn explain_failure(error: anyhow::Error, published: &Files, checkout: &Checkout) -> anyhow::Error {
-    let image = checkout.read(&format!("target/images/{SIM_IMAGE}")).ok();
-    let place = image.and_then(|image| {
-        difference::describe(SIM_IMAGE, published.get(SIM_IMAGE), Some(&image), checkout)
-    });
-    error.context(match place {
-        Some(place) => format!("NOT reproduced: {SIM_IMAGE} differs: {place}"),
-        None => "NOT reproduced: the rebuild stopped, for the reason above".to_owned(),
-    })
+impl Reproduction {
+    fn rebuild(
+        &mut self,
+        published: &Files,
+        manifest: &Manifest,
+        checkout: &Checkout,
+        scratch: &Path,
+    ) -> Result<Files> {
+        let mut x = checkout.task("dist");
+        x.env_remove("CARGO_TARGET_DIR").args(["--pinned", "--skip-gate"]);
+        x.args((manifest.ladder == "full").then_some("--full"));
+        // The `dist` of 0.1.0, which made no bill of materials, lacks these flags.
+        if published.contains_key(SBOM) {
+            build::lend_host_zips(&mut x, published, &scratch.join("zips"))?;
+            // If there is none, `./x` installs the system's.
+            if tools::find_stockfish().is_some()
+                && let Err(cause) = tools::check_opponent(&checkout.pins()?)
+            {
+                self.without_stockfish = Some(format!("{:#}", cause.root_cause()));
+                self.sampled_games.get_or_insert(ladder::DEFAULT_SAMPLE);
+                x.arg("--without-stockfish");
+            }
+        }
+        if let Some(games) = self.sampled_games {
+            let folder = scratch.join("ladder");
+            archive::extract(&ladder::of_release(published)?, &folder)?;
+            x.arg("--ladder-from").arg(folder).args(["--sample", &games.to_string()]);
+        }
+        command::run(&mut x)?;
+        format::read_folder(&checkout.root.join("dist"))
+    }
+
+    fn compare_images(
+        &mut self,
+        published: &Files,
+        manifest: &Manifest,
+        checkout: &Checkout,
+    ) -> Result<()> {
+        let listing =
+            command::read(checkout.task("images").env_remove("CARGO_TARGET_DIR").arg("--json"));
+        let rebuilt = build::read_images(checkout, &listing.context("NOT reproduced")?)?.files;
+        let listed = manifest.files.iter().map(|entry| &entry.name);
+        let names: BTreeSet<_> =
+            listed.filter(|name| format::is_image(name)).chain(rebuilt.keys()).collect();
+        let compare = |name: &String| {
+            let place =
+                difference::describe(name, published.get(name), rebuilt.get(name), checkout);
+            let verdict = if place.is_some() { Verdict::Differs } else { Verdict::Same };
+            Comparison { name: name.clone(), verdict, place }
+        };
+        self.files = names.into_iter().map(compare).collect();
+        let mut ours = Tools::observe(checkout, &checkout.pins()?, false).observed;
+        ours.retain(|tool, _| ["rust", "cc65"].contains(&tool.as_str()));
+        self.tools = tool_differences(&observed(published)?, &ours);
+        self.reproduced =
+            self.stopped.is_none() && self.files.iter().all(|file| file.verdict == Verdict::Same);
+        Ok(())
+    }
 }
 
 fn observed(files: &Files) -> Result<Observed> {
@@ -141,7 +207,7 @@ fn compare(
     tools: &[ToolDifference],
     built_in: &Checkout,
 ) -> Result<Vec<Comparison>> {
-    let other_system = tools.iter().any(|tool| HOST_KEYS.contains(&tool.name.as_str()));
+    let other_system = tools.iter().any(|tool| tools::shapes_host_zips(&tool.name));
     let mut names = BTreeSet::new();
     for files in [published, rebuilt] {
         names.extend(sums::parse(format::get(files, SUMS)?)?.into_keys());
@@ -198,15 +264,37 @@ impl fmt::Display for Reproduction {
         for ToolDifference { name, theirs, ours } in &self.tools {
             writeln!(f, "The release had {name} {theirs:?}; this machine has {ours:?}.")?;
         }
-        let games = self.sampled_games.map_or("Every game was replayed, and each figure compared.".into(), |games| {
-            format!("A sample of {games} games was replayed; the other games and the figures were taken as given.")
-        });
-        let not = if self.reproduced { "" } else { "NOT " };
-        writeln!(f, "Ferric {} is {not}reproduced. {games}", self.version)?;
+        let (version, not) = (&self.version, if self.reproduced { "" } else { "NOT " });
+        if let Some(cause) = &self.stopped {
+            return writeln!(
+                f,
+                "Ferric {version} is NOT reproduced. Only the images were compared, since the \
+                 rebuild stopped: {cause}"
+            );
+        } else if self.images_only {
+            return writeln!(
+                f,
+                "The images of Ferric {version} are {not}reproduced. Nothing else was compared."
+            );
+        }
+        if let Some(cause) = &self.without_stockfish {
+            writeln!(f, "Only Ferric's own moves were replayed: {cause}.")?;
+        }
+        let games = self.sampled_games.map_or(
+            "Every game was replayed, and each figure compared.".into(),
+            |games| {
+                format!(
+                    "A sample of {games} games was replayed; the other games were taken as given."
+                )
+            },
+        );
+        writeln!(f, "Ferric {version} is {not}reproduced. {games}")?;
         self.attestation.iter().try_for_each(|path| {
             writeln!(
                 f,
-                "Wrote {} and its signature. `verify` counts them beside the release.",
+                "Wrote {} and its signature. `verify` counts them beside the release. To have \
+                 everyone's `verify` count them, offer both to the repository, in \
+                 release/attestations/v{version}/.",
                 path.display()
             )
         })

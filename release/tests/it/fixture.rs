@@ -74,17 +74,31 @@ impl Project {
         let project = Self { root: scratch.path().join("project"), scratch };
         let fixture = repository().join("release/tests/fixture");
         fs::create_dir(project.beside("bin")).unwrap();
-        for name in ["cargo", "rustc", "ca65", "stockfish", "ld"] {
-            symlink(fixture.join("stand-in"), project.beside("bin").join(name)).unwrap();
+        // Run by the shell on PATH: under Nix, faketime's library does not suit the system's. A
+        // child writes it, since a file that any thread has open to write cannot be run.
+        let copy = r##"{ echo "#!$(command -v sh)"; tail -n +2 "$0"; } >"$1" && chmod +x "$1""##;
+        let stand_in = project.beside("stand-in");
+        Command::new("sh").args(["-c", copy]).arg(fixture.join("stand-in")).arg(&stand_in).passes();
+        let compilers = ["x86_64-w64-mingw32-gcc", "aarch64-linux-gnu-gcc"];
+        for name in ["cargo", "rustc", "ca65", "stockfish", "ld"].into_iter().chain(compilers) {
+            symlink(&stand_in, project.beside("bin").join(name)).unwrap();
         }
         project.write("x", fs::read(fixture.join("stand-in")).unwrap());
         project
             .write("tests/arena/strength.json", fs::read(fixture.join("strength.json")).unwrap());
-        for name in ["pins.toml", ".gitignore", "LICENSE-MIT", "LICENSE-APACHE"] {
+        let anchor = ["tests/arena/anchor/list.toml", "tests/arena/anchor/games.pgn"];
+        for name in
+            ["pins.toml", ".gitignore", "LICENSE-MIT", "LICENSE-APACHE"].iter().chain(&anchor)
+        {
             project.write(name, fs::read(repository().join(name)).unwrap());
         }
         project.write("README.md", "# Fixture\n\n<!-- ladder -->\n<!-- /ladder -->\n\nThe end.\n");
         project.write("frontends/c64/Cargo.toml", "a board");
+        project.write(
+            "Cargo.lock",
+            "#\n[[package]]\nname = 'lib'\nversion = '2.0.0'\nchecksum = 'c0ffee'\n",
+        );
+        project.write("vendor/lib/LICENSE", "Copyright the library's author");
         project.write("engine/weights", "weights");
         project.write("engine/elo", "34.9");
         project.set_version("1.0.0");
@@ -97,8 +111,7 @@ impl Project {
     /// With its pictures and figures current, as a maintainer would leave it before a release.
     pub fn ready() -> Self {
         let project = Self::new();
-        project.tool(&["screenshots"]).passes();
-        project.measure();
+        project.prepare("1.0.0");
         project
     }
 
@@ -109,10 +122,9 @@ impl Project {
         project
     }
 
-    pub fn measure(&self) {
-        self.tool(&["dist", "--full"]).passes();
-        self.tool(&["figures"]).passes();
-        self.commit();
+    pub fn prepare(&self, version: &str) {
+        self.tool(&["prepare", version]).passes();
+        self.git(&["commit", "-qam", "Prepare"]).passes();
     }
 
     pub fn set_version(&self, version: &str) {
@@ -170,7 +182,11 @@ impl Project {
         command.args(arguments).current_dir(&self.root).env("PATH", path);
         command.env("FIXTURE_TOOL", TOOL).env("FIXTURE_LOG", self.beside("log"));
         command.env("FERRIC_KEY_FILE", self.beside("maintainer.key"));
-        command.env_remove("FERRIC_STOCKFISH").env_remove("FERRIC_TOKEN").env("NO_PROXY", "*");
+        command
+            .env_remove("FERRIC_STOCKFISH")
+            .env_remove("FERRIC_TOKEN")
+            .env_remove("GITHUB_ACTIONS")
+            .env("NO_PROXY", "*");
         command.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_SYSTEM", "/dev/null")]);
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "Fixture");

@@ -112,7 +112,11 @@ fn a_release_is_published_and_verified_by_url() {
     };
     publish().fails(&["git push REMOTE v1.0.0"]);
     let header = format!("http.extraHeader=Authorization: Bearer {}", gitea.token);
-    project.git(&["-c", &header, "push", "-q", &repository, "main", "v1.0.0"]).passes();
+    let push = |what| project.git(&["-c", &header, "push", "-q", &repository, what]).passes();
+    push("v1.0.0");
+    let refusal = publish().fails(&["push the branch"]);
+    assert!(!refusal.contains("again"), "{refusal}");
+    push("main");
     // At once, while Gitea is still digesting the push.
     let url = format!("{repository}/releases/tag/v1.0.0");
     let first = publish().json();
@@ -134,6 +138,21 @@ fn a_release_is_published_and_verified_by_url() {
 
     project.tool(&["verify", &url, "--public-key", "../maintainer.pub"]).passes();
     project.tool(&["reproduce", &format!("{repository}/releases/latest")]).passes();
+
+    // One stranger's attestation comes through the maintainer, and one through the repository.
+    for (name, folder) in [("first", "dist"), ("second", "release/attestations/v1.0.0")] {
+        let key = project.make_key(name);
+        project
+            .tool(&["reproduce", &url, "--sample", "1", "--out", folder, "--attest"])
+            .arg(key)
+            .passes();
+    }
+    assert_eq!(publish().json()["already"], true);
+    assert_eq!(project.tool(&["verify", &url]).json()["attestations"], 1);
+    project.commit();
+    push("main");
+    assert_eq!(project.tool(&["verify", &url]).json()["attestations"], 2);
+
     gitea.call("POST", &format!("{assets}?name=more.zip"), json!("more"));
     project.tool(&["verify", &url]).fails(&["\"more.zip\" is extra"]);
 }

@@ -122,7 +122,7 @@ fn a_published_release_is_never_changed() {
     assert_says(&publish(&project, &github).passes(), &["was already published"]);
     github.state().releases[0].assets[2].bytes[0] ^= 1;
     let before = github.state().releases.clone();
-    publish(&project, &github).fails(&["already published, with a different ferric-c64.d64"]);
+    publish(&project, &github).fails(&["already published, with a different ferric-aarch64"]);
     assert!(github.state().releases == before);
 }
 

@@ -34,6 +34,23 @@ fn attestations_are_signed_and_each_stranger_counts_once() {
 }
 
 #[test]
+fn the_images_are_compared_alone_and_with_another_stockfish() {
+    let project = Project::released();
+    project.calls();
+    let report = project.tool(&["reproduce", "dist", "--images"]).env("FIXTURE_BENCH", "7").json();
+    assert_eq!(report["files"].as_array().unwrap().len(), 2);
+    assert!(report["reproduced"] == true && !project.beside("log").exists(), "no tool was built");
+    let mut changed = project.tool(&["reproduce", "dist", "--images"]);
+    changed.env("FIXTURE_LEAK", "echo").fails(&["DIFFERS  ferric-c64.d64: track 18"]);
+
+    let said = project.tool(&["reproduce", "dist"]).env("FIXTURE_BENCH", "7").passes();
+    assert_says(&said, &["same     ferric-c64.d64", "Only Ferric's own moves", "searches 7 nodes"]);
+    assert_says(&project.calls(), &["--without-stockfish"]);
+    let mut attest = project.tool(&["reproduce", "dist", "--attest", "../maintainer.key"]);
+    attest.env("FIXTURE_BENCH", "7").fails(&["needs the pinned Stockfish"]);
+}
+
+#[test]
 fn a_mismatch_names_the_file_the_place_and_the_tool() {
     let project = Project::released();
     project.make_key("stranger");
@@ -54,10 +71,11 @@ fn a_mismatch_names_the_file_the_place_and_the_tool() {
         .tool(&["reproduce", "dist", "--sample", "1"])
         .env("FIXTURE_ELO", "35.0")
         .fails(&["NOT reproduced"]);
-    project
-        .tool(&["reproduce", "dist"])
-        .env("FIXTURE_CC65", "V2.20")
-        .fails(&["cc65 differs from its pin"]);
+    project.tool(&["reproduce", "dist"]).env("FIXTURE_CC65", "V2.20").fails(&[
+        "cc65 differs from its pin",
+        "same     ferric-c64.d64",
+        "the rebuild stopped",
+    ]);
 }
 
 #[test]

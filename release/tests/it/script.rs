@@ -21,8 +21,11 @@ fn arguments_arrive_whole_and_the_tool_alone_has_standard_output() {
     for name in ["x", "Makefile.toml", "pins.toml"] {
         fs::copy(repository().join(name), folder.path().join(name)).unwrap();
     }
-    fs::write(folder.path().join("run"), "shift 4; printf '[%s]' \"$@\"; [ \"$2\" != fail ]")
-        .unwrap();
+    fs::write(
+        folder.path().join("run"),
+        "shift 4; printf '[%s]' \"$@\"; [ \"$2\" != fail ] || exit $3",
+    )
+    .unwrap();
     symlink("/bin/sh", folder.path().join("cargo")).unwrap();
     let x = |arguments: &[&str]| {
         let mut x = with_x(r#"need_cargo_make; PATH=$1:$PATH FERRIC_NIX=1 bash "$1/x" "${@:2}""#);
@@ -31,19 +34,36 @@ fn arguments_arrive_whole_and_the_tool_alone_has_standard_output() {
     };
     let odd = ["stats", "--json", "a b", "c;d", "", "${HOME}", "*", "--help"];
     assert_eq!(x(&odd).passes(), odd.map(|word| format!("[{word}]")).concat());
-    x(&["stats", "fail"]).fails(&["[fail]"]);
+    x(&["stats", "fail", "1"]).fails(&["[fail]"]);
+    for code in [1, 3, 4] {
+        assert_eq!(
+            x(&["oracle", "fail", &code.to_string()]).output().unwrap().status.code(),
+            Some(code)
+        );
+    }
     x(&["nonesuch"]).fails(&["no task `nonesuch`"]);
 }
 
 #[test]
 fn every_task_needs_only_what_the_script_can_install() {
-    let script = r#"for task in $(list_tasks | awk 'NR > 2 { print $1 }'); do
-        for need in $(needs_of "$task"); do want_packages_for "$need"; done; echo "$task"; done"#;
+    let script = r#"for task in $(list_tasks | awk '/^  / { print $1 }'); do
+        for need in $(needs_of "$task" --hosts); do want_packages_for "$need"; done; echo "$task"; done"#;
     let tasks = with_x(script).passes();
     let fixed = "dist test images gate bench size profile boot crosscheck match stats ladder oracle verify reproduce release publish";
     for task in fixed.split(' ') {
         assert!(tasks.lines().any(|line| line == task), "there is no task {task}");
     }
+}
+
+#[test]
+fn tasks_are_listed_under_headings_and_a_flag_may_need_more() {
+    assert_says(
+        &with_x("list_tasks").passes(),
+        &["\n\nThe main jobs\n  dist ", "\n\nMaking a release\n  prepare "],
+    );
+    let needs = |words| with_x(&format!("needs_of {words} | xargs")).passes();
+    assert_eq!(needs("dist --full"), "images stockfish\n");
+    assert_eq!(needs("dist --full --hosts"), "images stockfish cross\n");
 }
 
 #[test]

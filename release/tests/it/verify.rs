@@ -28,7 +28,7 @@ fn each_kind_of_damage_is_named() {
         ("truncate -s 600M games.zip", &["games.zip", "oversized"]),
         ("truncate -s 150 SHA256SUMS.minisig", &["SHA256SUMS.minisig is cut short"]),
         ("sed -i 1d SHA256SUMS", &["not key", "signature of SHA256SUMS"]),
-        ("sed -i 's|  games|  ../games|' SHA256SUMS", &["SHA256SUMS:6", "leaves"]),
+        ("sed -i 's|  games|  ../games|' SHA256SUMS", &["SHA256SUMS:9", "leaves"]),
         ("echo >>notes.md", &["notes.md has changed"]),
         ("echo >>provenance.json", &["signature of provenance.json"]),
         ("cp ../../stranger.pub minisign.pub", &["not key"]),
@@ -43,8 +43,57 @@ fn each_kind_of_damage_is_named() {
     assert_eq!(report["key_trusted"], true);
 }
 
+#[test]
+fn one_download_is_checked_by_its_content() {
+    let project = Project::released();
+    let copy =
+        |names: &str| project.command("sh", &["-c", &format!("cd dist && cp {names}")]).passes();
+    project.write("Downloads/holiday.jpg", "not ours");
+    copy("ferric-c64.d64 ../Downloads");
+    let verify = |name: &str| project.tool(&["verify", &format!("Downloads/{name}")]);
+    verify("ferric-c64.d64").fails(&["no SHA256SUMS beside"]);
+    copy("SHA256SUMS ../Downloads");
+    assert_says(&verify("ferric-c64.d64").passes(), &["ferric-c64.d64 matches", "No signature"]);
+    verify("holiday.jpg").fails(&["is none of the"]);
+
+    let said = verify("").fails(&[]);
+    let [first, second] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
+    assert_eq!(first, "ferric-c64.d64 matches SHA256SUMS.");
+    assert_says(second, &["are missing", "name the file"]);
+
+    copy("ferric-c64.d64 '../Downloads/chess (1).d64'");
+    verify("chess (1).d64").args(["--public-key", "../maintainer.pub"]).fails(&["not signed"]);
+    copy("SHA256SUMS.minisig ../Downloads");
+    let said = verify("chess (1).d64").args(["--public-key", "../maintainer.pub"]).passes();
+    assert_says(&said, &["it is ferric-c64.d64", "the key you named"]);
+    project.make_key("stranger");
+    verify("chess (1).d64").args(["--public-key", "../stranger.pub"]).fails(&["not key"]);
+    project.write("Downloads/ferric-c64.d64", "saved on");
+    verify("ferric-c64.d64").fails(&["ferric-c64.d64 has changed"]);
+}
+
+#[test]
+fn what_a_desktop_leaves_is_passed_over_and_named() {
+    let project = Project::released();
+    let litter = "cd dist && touch .DS_Store Thumbs.db && unzip -q ferric-x86_64-unknown-linux-gnu.zip \
+                  && unzip -q ferric-site.zip -d site";
+    project.command("sh", &["-c", litter]).passes();
+    let report = project.tool(&["verify", "dist"]).json();
+    assert_says(
+        &report["passed_over"].to_string(),
+        &[".DS_Store", "Thumbs.db", "ferric-release", "site/"],
+    );
+    assert_says(&project.tool(&["verify", "dist"]).passes(), &["Passed over: LICENSE-APACHE"]);
+    project.write("dist/ferric", "not the one in the zip");
+    project.tool(&["verify", "dist"]).fails(&["\"ferric\" is extra"]);
+
+    project.tool(&["verify", "dist/site"]).passes();
+    project.write("dist/site/play.html", "another game");
+    project.tool(&["verify", "dist/site"]).fails(&["play.html has changed"]);
+}
+
 /// Replaces a file of an unsigned build, and mends every list that names it.
-fn replace(project: &Project, name: &str, bytes: &[u8]) {
+pub fn replace(project: &Project, name: &str, bytes: &[u8]) {
     let hash = |bytes: &[u8]| format!("{:x}", Sha256::digest(bytes));
     let old = project.dist().remove(name).unwrap();
     project.write(&format!("dist/{name}"), bytes);

@@ -101,11 +101,7 @@ impl SimEngine {
     }
 
     /// As [`Dialogue::send`], and tells `watch` the address and the cycles of each instruction.
-    pub fn send_watched(
-        &mut self,
-        lines: &str,
-        watch: impl FnMut(u16, u64),
-    ) -> Result<String> {
+    pub fn send_watched(&mut self, lines: &str, watch: impl FnMut(u16, u64)) -> Result<String> {
         self.machine.feed(lines.as_bytes());
         self.machine.feed(b"\n");
         let stop = self.machine.run_watched(self.patience, watch);

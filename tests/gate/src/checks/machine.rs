@@ -83,7 +83,8 @@ pub(super) fn dialogue(setting: &Setting) -> Result<String> {
     let host = String::from_utf8(host)?;
     // Only the host reports progress, and it answers `isready` while it searches. It also has more
     // options, more values for some, and a version.
-    let host = host.replace(concat!("id name Ferric ", env!("CARGO_PKG_VERSION")), "id name Ferric");
+    let host =
+        host.replace(concat!("id name Ferric ", env!("CARGO_PKG_VERSION")), "id name Ferric");
     for (option, _) in sim.lines().filter_map(|line| line.split_once(" default ")) {
         ensure!(host.contains(option), "the host lacks `{option}`");
     }
