@@ -129,8 +129,9 @@ impl Checkout {
 
 fn walk(root: &Path, prefix: &str, mut rules: IgnoreRules, names: &mut Vec<String>) -> Result<()> {
     let folder = root.join(prefix);
-    // A release that was written inside the tree is no part of its source.
-    if !prefix.is_empty() && crate::format::holds_release(&folder) {
+    // A release that was written inside the tree is no part of its source, unless tests keep it.
+    if !prefix.is_empty() && !prefix.starts_with("tests/") && crate::format::holds_release(&folder)
+    {
         return Ok(());
     }
     if let Ok(text) = fs::read_to_string(folder.join(".gitignore")) {
@@ -206,6 +207,14 @@ mod tests {
         let names = ["target/x", "a/target", "a/my.key", "a/cache/x", "a/b", "b"];
         let files: Vec<_> = rules.into_iter().chain(names.map(|name| (name, ""))).collect();
         assert_eq!(source(&files).unwrap(), [".gitignore", "a/.gitignore", "a/target", "b"]);
+    }
+
+    #[test]
+    fn a_built_release_is_no_source_and_a_stored_one_is() {
+        let kept = ["tests/old/SHA256SUMS", "tests/old/manifest.json"];
+        let files = [["out/SHA256SUMS", "out/manifest.json"], kept].concat();
+        let files: Vec<_> = files.into_iter().map(|name| (name, "")).collect();
+        assert_eq!(source(&files).unwrap(), kept);
     }
 
     #[test]
