@@ -2,8 +2,8 @@
 
 use core::{error::Error, fmt};
 
-use crate::position::NO_PASSANT;
-use crate::types::{Move, Origin, Piece, Role, Square};
+use crate::board::state::NO_PASSANT;
+use crate::board::types::{Move, Origin, Piece, Role, Square};
 use crate::{Engine, MAX_PERFT_DEPTH};
 
 /// What an audit found to be wrong.
@@ -115,7 +115,7 @@ impl Engine {
         let safe = position.is_safe();
         position.make();
         let exposed = position.is_attacked(position.king(position.us.other()), position.us);
-        let castles = position.special == crate::make::Special::Castling;
+        let castles = position.special == crate::board::state::Special::Castling;
         require(safe != exposed || castles && !safe, Fault::Legality(name))?;
         if safe {
             position.update_key();

@@ -13,7 +13,7 @@
 //! the numbers of its other moves.
 
 use crate::Engine;
-use crate::types::{Origin, Side, Square};
+use crate::board::types::{Origin, Side, Square};
 
 /// The length of the longest line.
 const PLIES: u8 = 20;

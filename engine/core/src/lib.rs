@@ -15,49 +15,31 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-mod attacks;
 #[cfg(feature = "audit")]
 mod audit;
 mod board;
 mod book;
-mod captures;
 mod column;
-mod correction;
-mod ending;
-mod error;
-mod eval;
-mod fen;
-mod geometry;
-mod key;
-mod knobs;
-mod limits;
-mod make;
-mod movegen;
-mod network;
-mod nodes;
-mod picker;
-mod position;
-mod quiesce;
+mod evaluation;
+mod game;
 mod rehearsal;
-mod rules;
 mod score;
 mod search;
-mod setup;
-mod table;
-mod think;
-mod types;
 
 #[cfg(feature = "audit")]
 pub use audit::Fault;
-pub use error::{MoveError, PositionError};
-#[cfg(feature = "tune")]
-pub use knobs::KNOBS;
-pub use limits::{Level, Limits};
-pub use rules::{MAX_PERFT_DEPTH, Outcome};
+pub use board::error::{MoveError, PositionError};
+pub use board::position::Position;
+pub use board::rules::{MAX_PERFT_DEPTH, Outcome};
+pub use board::types::{Color, Move, Piece, Role, Setup, Square};
 pub use score::Score;
-pub use setup::Setup;
-pub use think::{Observer, POLL_NODES, Report};
-pub use types::{Color, Move, Piece, Role, Square};
+#[cfg(feature = "tune")]
+pub use search::knobs::KNOBS;
+pub use search::limits::{Level, Limits, NODE_CYCLES};
+pub use search::think::{Observer, POLL_NODES, Report};
+
+use board::state::State;
+use search::{correction, knobs, picker, plies, table, think};
 
 /// The deepest ply that a search enters.
 const MAX_PLY: u8 = 31;
@@ -75,9 +57,9 @@ pub struct Engine {
     own_book: bool,
     seed: u16,
     effort: think::Effort,
-    position: position::Position,
-    eval: eval::Evaluator,
-    nodes: nodes::Nodes,
+    position: State,
+    eval: evaluation::Evaluator,
+    nodes: plies::Nodes,
     picker: picker::Picker,
     corrections: correction::Corrections,
     table: table::Table,
@@ -93,9 +75,9 @@ impl Engine {
             own_book: false,
             seed: 0,
             effort: think::Effort::new(),
-            position: position::Position::new(),
-            eval: eval::Evaluator::new(),
-            nodes: nodes::Nodes::new(),
+            position: State::new(),
+            eval: evaluation::Evaluator::new(),
+            nodes: plies::Nodes::new(),
             picker: picker::Picker::new(),
             corrections: correction::Corrections::new(),
             table: table::Table::new(),

@@ -1,7 +1,7 @@
 //! The rules, against published perft counts and an independent move generator.
 
 use cozy_chess::{Board, util::display_uci_move};
-use ferric_core::{Engine, Move, MoveError, Outcome, PositionError};
+use ferric_core::{Engine, Move, MoveError, Outcome, Position, PositionError, Square};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -140,4 +140,38 @@ fn a_fen_is_written_as_it_was_read() {
     for fen in [START, KIWIPETE, "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 1200"] {
         assert_eq!(fen_of(&engine_at(fen, "")), fen);
     }
+}
+
+#[test]
+fn a_position_follows_a_game_as_an_engine_does() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut outcomes = Vec::new();
+    for fen in [START, KIWIPETE, "7k/8/p7/P7/8/8/8/K7 w - - 0 1"].repeat(10) {
+        let (mut engine, mut position) =
+            (engine_at(fen, ""), Position::from_fen(fen.as_bytes()).unwrap());
+        loop {
+            let stray = Move::from_bytes([rng.u8(..), rng.u8(..)]);
+            assert!(engine.is_legal(stray) || position.play(stray).is_err(), "{position}");
+            for it in [&position, &engine.position().unwrap()] {
+                let seen = (it.to_string(), it.outcome(), it.legal_moves().count());
+                assert_eq!(seen, (fen_of(&engine), engine.outcome(), engine.legal_moves().into()));
+            }
+            if let Some(outcome) = position.outcome() {
+                break outcomes.push(outcome);
+            }
+            let chosen = rng.choice(Vec::from_iter(position.legal_moves())).unwrap();
+            assert_eq!((position.play(chosen), engine.play(chosen)), (Ok(()), Ok(())));
+        }
+    }
+    assert!(outcomes.contains(&Outcome::Repetition), "{outcomes:?}");
+}
+
+#[test]
+fn an_edited_board_gives_a_position_only_if_it_is_legal_and_without_its_past() {
+    let mut engine = engine_at(START, &"g1f3 g8f6 f3g1 f6g8 ".repeat(2));
+    assert_eq!(engine.position().unwrap().outcome(), Some(Outcome::Repetition));
+    engine.put(Square::new(0, 1), None);
+    assert_eq!(engine.position().unwrap().outcome(), None);
+    engine.put(Square::new(4, 0), None);
+    assert_eq!(engine.position().err(), Some(PositionError::Kings));
 }

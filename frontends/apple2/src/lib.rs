@@ -7,7 +7,7 @@
 
 mod art;
 
-use ferric_core::POLL_NODES;
+use ferric_core::{NODE_CYCLES, POLL_NODES};
 use ferric_game::{Disk, Ink, Look, Platform, SaveBuffer, Sound};
 
 unsafe extern "C" {
@@ -23,8 +23,6 @@ unsafe extern "C" {
     safe fn apple_quit();
 }
 
-/// What the clock takes a node to cost. A test holds it to the engine's real speed.
-const NODE_CYCLES: u32 = 6000;
 /// The work from one of the search's polls to the next, in units of 64 cycles.
 const POLL_WORK: u16 = (NODE_CYCLES * POLL_NODES as u32 / 64) as u16;
 

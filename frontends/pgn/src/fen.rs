@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use ferric_core::Engine;
+use ferric_core::{Engine, Position};
 
 pub(crate) const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
@@ -29,8 +29,8 @@ pub(crate) fn is_position(line: &str) -> bool {
     })
 }
 
-/// Sets the position from a FEN or an EPD line, or gives the cause.
-pub(crate) fn set_up(engine: &mut Engine, line: &str) -> Result<(), String> {
+/// The position of a FEN or an EPD line, or why it is refused.
+pub(crate) fn read(line: &str) -> Result<Position, String> {
     let line = line.replace(['–', '—'], "-");
     let words: Vec<_> = words(&line).collect();
     let Some((fields, rest)) = words.split_at_checked(4) else {
@@ -46,5 +46,5 @@ pub(crate) fn set_up(engine: &mut Engine, line: &str) -> Result<(), String> {
         numbers.next().or(operand).unwrap_or(default)
     };
     let fen = format!("{} {} {}", fields.join(" "), counter("hmvc", "0"), counter("fmvn", "1"));
-    engine.set_fen(fen.as_bytes()).map_err(|cause| cause.to_string())
+    Position::from_fen(fen.as_bytes()).map_err(|cause| cause.to_string())
 }

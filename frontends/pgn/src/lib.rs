@@ -22,7 +22,7 @@ use core::fmt;
 
 pub use fen::fen;
 pub use read::Games;
-pub use san::{MoveFault, parse_move, san};
+pub use san::{MoveFault, parse_move, read_move, san, write_move};
 pub use sheet::{Entry, Sheet};
 
 /// Why a text was refused: the line, the cause and the way out.

@@ -1,16 +1,15 @@
 //! A file of games or of positions, with every move of the chosen game checked.
 
-use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use ferric_core::Engine;
+use ferric_core::Position;
 
 use crate::scan::{Scanner, Token, result_of};
 use crate::sheet::DERIVED;
-use crate::{Entry, Error, MoveFault, Sheet, decode, fen, parse_move, san};
+use crate::{Entry, Error, MoveFault, Sheet, decode, fen, read_move, write_move};
 
 const STANDARD_VARIANTS: [&str; 5] = ["", "standard", "normal", "chess", "from position"];
 /// More plies than the seventy-five-move rule allows a game.
@@ -61,23 +60,23 @@ impl Games {
     pub fn get(&self, index: usize) -> Result<Sheet, Error> {
         let out_of_range = || Error(format!("choose a number from 1 to {}", self.count()));
         let start = *self.starts.get(index).ok_or_else(out_of_range)?;
-        let mut engine = Box::new(Engine::new());
-        engine.new_game();
         if self.are_positions {
-            self.set_up(&mut engine, start, line(&self.text, start))?;
-            return Ok(Sheet::new(fen(&engine)));
+            return Ok(Sheet::new(self.position(start, line(&self.text, start))?.to_string()));
         }
 
+        let mut position = Position::start();
         let tokens = Scanner { text: &self.text, at: start }.game();
-        let mut sheet = Sheet::new(fen(&engine));
+        let mut sheet = Sheet::new(position.to_string());
         for (at, token) in tokens.map_err(|(at, cause)| self.error(at, cause))? {
             match token {
-                Token::Tag(name, value) => self.adopt(&mut sheet, &mut engine, at, name, &value)?,
+                Token::Tag(name, value) => {
+                    self.adopt(&mut sheet, &mut position, at, name, &value)?
+                }
                 Token::Word(_) if sheet.moves.len() == LONGEST => {
                     return Err(self.error(at, "the game is longer than the rules allow; cut it"));
                 }
                 Token::Word(word) => {
-                    let entry = entry(&mut engine, word).map_err(|fault| {
+                    let entry = entry(&mut position, word).map_err(|fault| {
                         let (number, is_black) = sheet.number(sheet.moves.len());
                         let dots = if is_black { "..." } else { "." };
                         let word = excerpt(word);
@@ -95,15 +94,15 @@ impl Games {
     fn adopt(
         &self,
         sheet: &mut Sheet,
-        engine: &mut Engine,
+        position: &mut Position,
         at: usize,
         name: &str,
         value: &str,
     ) -> Result<(), Error> {
         let is = |other: &str| name.eq_ignore_ascii_case(other);
         if is("FEN") {
-            self.set_up(engine, at, value)?;
-            sheet.fen = fen(engine);
+            *position = self.position(at, value)?;
+            sheet.fen = position.to_string();
         } else if is("Result") {
             sheet.result = result_of(value.trim()).unwrap_or("*");
         } else if is("Variant") && !STANDARD_VARIANTS.contains(&&*value.trim().to_lowercase()) {
@@ -115,8 +114,8 @@ impl Games {
         Ok(())
     }
 
-    fn set_up(&self, engine: &mut Engine, at: usize, text: &str) -> Result<(), Error> {
-        fen::set_up(engine, text).map_err(|cause| self.error(at, cause + "; mend the FEN"))
+    fn position(&self, at: usize, text: &str) -> Result<Position, Error> {
+        fen::read(text).map_err(|cause| self.error(at, cause + "; mend the FEN"))
     }
 
     fn error(&self, at: usize, cause: impl Display) -> Error {
@@ -124,9 +123,11 @@ impl Games {
     }
 }
 
-fn entry(engine: &mut Engine, word: &str) -> Result<Entry, MoveFault> {
-    let played = parse_move(engine, word)?;
-    Ok(Entry { played, san: san(engine, played).ok_or(MoveFault::Illegal)?, notes: Vec::new() })
+fn entry(position: &mut Position, word: &str) -> Result<Entry, MoveFault> {
+    let played = read_move(position, word)?;
+    let san = write_move(position, played).ok_or(MoveFault::Illegal)?;
+    position.play(played).map_err(|_| MoveFault::Illegal)?;
+    Ok(Entry { played, san, notes: Vec::new() })
 }
 
 /// The start of a user's text, in quotes, with control characters spelt out.

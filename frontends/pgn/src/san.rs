@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use ferric_core::{Color, Engine, Move, Outcome, Piece, Role, Square};
+use ferric_core::{Color, Engine, Move, Outcome, Piece, Position, Role, Square};
 
 /// Why a text names no one legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,20 +30,16 @@ impl fmt::Display for MoveFault {
     }
 }
 
-fn legal_moves(engine: &mut Engine) -> Vec<Move> {
-    (0..engine.legal_moves()).map(|index| engine.legal_move(index)).collect()
-}
-
-fn mover(engine: &Engine, played: Move) -> Option<Role> {
-    engine.piece_at(played.from()).map(Piece::role)
+fn mover(position: &Position, played: Move) -> Option<Role> {
+    position.piece_at(played.from()).map(Piece::role)
 }
 
 fn letter(role: Role) -> char {
     Piece::new(Color::White, role).letter().into()
 }
 
-fn castling(engine: &Engine, played: Move) -> Option<&'static str> {
-    match (mover(engine, played)?, played.from().file(), played.to().file()) {
+fn castling(position: &Position, played: Move) -> Option<&'static str> {
+    match (mover(position, played)?, played.from().file(), played.to().file()) {
         (Role::King, 4, 6) => Some("O-O"),
         (Role::King, 4, 2) => Some("O-O-O"),
         _ => None,
@@ -52,23 +48,35 @@ fn castling(engine: &Engine, played: Move) -> Option<&'static str> {
 
 /// Plays a move if it is legal, and returns it in standard algebraic notation.
 pub fn san(engine: &mut Engine, played: Move) -> Option<String> {
-    let mut text = match castling(engine, played) {
+    let text = write_move(&engine.position().ok()?, played)?;
+    engine.play(played).ok().map(|()| text)
+}
+
+/// [`read_move`], in an engine's position.
+pub fn parse_move(engine: &mut Engine, text: &str) -> Result<Move, MoveFault> {
+    read_move(&engine.position().map_err(|_| MoveFault::Illegal)?, text)
+}
+
+/// A move in standard algebraic notation, if it is legal.
+pub fn write_move(position: &Position, played: Move) -> Option<String> {
+    let mut text = match castling(position, played) {
         Some(text) => text.into(),
-        None => describe(engine, played)?,
+        None => describe(position, played)?,
     };
-    engine.play(played).ok()?;
-    if engine.in_check() {
-        text.push(if engine.outcome() == Some(Outcome::Checkmate) { '#' } else { '+' });
+    let mut after = position.clone();
+    after.play(played).ok()?;
+    if after.in_check() {
+        text.push(if after.outcome() == Some(Outcome::Checkmate) { '#' } else { '+' });
     }
     Some(text)
 }
 
-fn describe(engine: &mut Engine, played: Move) -> Option<String> {
-    let (from, to, role) = (played.from(), played.to(), mover(engine, played)?);
+fn describe(position: &Position, played: Move) -> Option<String> {
+    let (from, to, role) = (played.from(), played.to(), mover(position, played)?);
     let squares = played.to_string();
     let pawn_captures = role == Role::Pawn && from.file() != to.file();
-    let mut rivals = legal_moves(engine);
-    rivals.retain(|&it| it.to() == to && it.from() != from && mover(engine, it) == Some(role));
+    let mut rivals = Vec::from_iter(position.legal_moves());
+    rivals.retain(|&it| it.to() == to && it.from() != from && mover(position, it) == Some(role));
     let shares = |line: fn(Square) -> u8| rivals.iter().any(|it| line(it.from()) == line(from));
 
     let mut text = String::from_iter((role != Role::Pawn).then(|| letter(role)));
@@ -78,7 +86,7 @@ fn describe(engine: &mut Engine, played: Move) -> Option<String> {
         _ if pawn_captures || !rivals.is_empty() => &squares[..1],
         _ => "",
     };
-    if pawn_captures || engine.piece_at(to).is_some() {
+    if pawn_captures || position.piece_at(to).is_some() {
         text.push('x');
     }
     text += &squares[2..4];
@@ -99,16 +107,16 @@ fn essence(text: &str) -> Vec<u8> {
 }
 
 /// Reads a legal move in short or long algebraic notation, or as two squares.
-pub fn parse_move(engine: &mut Engine, text: &str) -> Result<Move, MoveFault> {
+pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveFault> {
     let letters = essence(text);
-    if let Ok(played) = engine.parse_move(&letters.to_ascii_lowercase())
+    if let Ok(played) = position.parse_move(&letters.to_ascii_lowercase())
         && !matches!(letters[..], [b'B', _, b'a'..=b'h', _])
     {
         return Ok(played);
     }
-    let mut moves = legal_moves(engine);
+    let mut moves = Vec::from_iter(position.legal_moves());
     if let b"OO" | b"OOO" = &letters[..] {
-        let fits = |&it: &Move| castling(engine, it).is_some_and(|name| essence(name) == letters);
+        let fits = |&it: &Move| castling(position, it).is_some_and(|name| essence(name) == letters);
         return moves.into_iter().find(fits).ok_or(MoveFault::Illegal);
     }
 
@@ -134,7 +142,7 @@ pub fn parse_move(engine: &mut Engine, text: &str) -> Result<Move, MoveFault> {
     };
     moves.retain(|&it| {
         it.to() == to
-            && mover(engine, it) == Some(role.unwrap_or(Role::Pawn))
+            && mover(position, it) == Some(role.unwrap_or(Role::Pawn))
             && file.is_none_or(|file| file == b'a' + it.from().file())
             && rank.is_none_or(|rank| rank == b'1' + it.from().rank())
             && promotion.is_none_or(|role| it.promotion() == Some(role))

@@ -104,7 +104,7 @@ impl EngineSize {
             constant_bytes,
             variable_bytes,
             bytes: code_bytes + constant_bytes + variable_bytes,
-            network_bytes: tables_of("ferric_core::network::"),
+            network_bytes: tables_of("ferric_core::evaluation::network::"),
             book_bytes: tables_of("ferric_core::book::"),
         })
     }

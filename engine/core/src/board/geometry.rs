@@ -1,7 +1,7 @@
 //! How pieces move, as tables.
 
+use super::types::{Piece, Square};
 use crate::column::Column;
-use crate::types::{Piece, Square};
 
 const WHITE_PAWN: u8 = 1;
 const BLACK_PAWN: u8 = 2;
@@ -56,6 +56,11 @@ pub(crate) static STEPS: Column<u8, 23> = Column([
 
 /// Where each piece's run in `STEPS` starts.
 pub(crate) static FIRST_STEP: Column<u8, { Piece::CODES }> = by_role([8, 0, 9, 18, 14, 14]);
+
+/// The rook's corner, and the square that it reaches, when the king castles to `king`.
+pub(crate) fn castling_rook(king: Square) -> (Square, Square) {
+    if king.0 & 4 != 0 { (king.plus(1), king.minus(1)) } else { (king.minus(2), king.plus(1)) }
+}
 
 /// The files plus the ranks between a square and the middle four.
 #[inline(never)]

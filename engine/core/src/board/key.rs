@@ -1,30 +1,9 @@
 //! The 24-bit hash key, and repetition.
 
-use crate::MAX_PLY;
+use super::geometry::castling_rook;
+use super::state::{FIFTY_MOVES, Special, State};
+use super::types::{Piece, Role, Setup, Side, Square};
 use crate::column::Column;
-use crate::make::{Special, castling_rook};
-use crate::position::Position;
-use crate::setup::Setup;
-use crate::types::{Piece, Role, Side, Square};
-
-/// Plies without a capture or pawn move that draw the game. No repetition looks further back.
-pub(crate) const FIFTY_MOVES: u8 = 100;
-
-const HISTORY: usize = (FIFTY_MOVES + MAX_PLY) as usize + 1;
-
-/// The keys of the game's positions that could recur, then the root's, then each ply's.
-#[derive(Clone)]
-pub(crate) struct Keys {
-    pub low: Column<u8, HISTORY>,
-    pub middle: Column<u8, HISTORY>,
-    pub high: Column<u8, HISTORY>,
-}
-
-impl Keys {
-    pub const fn new() -> Self {
-        Self { low: Column::of(0), middle: Column::of(0), high: Column::of(0) }
-    }
-}
 
 /// Bytes from a xorshift generator.
 const fn noise<const N: usize>(mut state: u32) -> Column<u8, N> {
@@ -57,7 +36,7 @@ const RIGHTS: Piece = Piece(1);
 const PASSANT: Piece = Piece(2);
 const BLACK_TO_MOVE: u8 = 0xA7;
 
-impl Position {
+impl State {
     /// Where this ply's key lies.
     #[inline(always)]
     pub fn key_index(&self) -> u8 {

@@ -5,7 +5,7 @@ use crate::column::Column;
 /// Accumulator bytes for each side.
 pub(crate) const LANES: usize = 16;
 
-const FILE: &[u8] = include_bytes!("../network.bin");
+const FILE: &[u8] = include_bytes!("../../network.bin");
 const MAGIC: &[u8] = b"ferric-network 2";
 const CONSTANT_AT: usize = MAGIC.len();
 const BIAS_AT: usize = CONSTANT_AT + 12;

@@ -3,22 +3,10 @@
 //! The key and the evaluation are not touched here. A node that needs them catches up by itself,
 //! and neither is ever unmade, since each ply has its own.
 
+use super::geometry::{FORCE, OFFSETS, REACH, SLIDES, castling_rook};
+use super::state::{NO_PASSANT, NOWHERE, Special, State, TWO_CHECKERS};
+use super::types::{Origin, Piece, Role, Setup, Square};
 use crate::column::Column;
-use crate::geometry::{FORCE, OFFSETS, REACH, SLIDES};
-use crate::position::{NO_PASSANT, NOWHERE, Position, TWO_CHECKERS};
-use crate::setup::Setup;
-use crate::types::{Origin, Piece, Role, Square};
-
-/// What a move does besides moving one piece and taking what stood in its way.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Special {
-    Plain,
-    Castling,
-    EnPassant,
-    Promotion,
-    /// The search's null move.
-    Pass,
-}
 
 /// The flags that survive a move from or to each square.
 static KEPT_FLAGS: Column<u8, 120> = {
@@ -32,12 +20,7 @@ static KEPT_FLAGS: Column<u8, 120> = {
     Column(table)
 };
 
-/// The rook's corner, and the square that it reaches, when the king castles to `king`.
-pub(crate) fn castling_rook(king: Square) -> (Square, Square) {
-    if king.0 & 4 != 0 { (king.plus(1), king.minus(1)) } else { (king.minus(2), king.plus(1)) }
-}
-
-impl Position {
+impl State {
     /// Makes the legal move in hand.
     #[inline(never)]
     pub fn make(&mut self) {

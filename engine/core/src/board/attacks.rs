@@ -1,10 +1,10 @@
 //! Who attacks what: checks, pins and exchanges.
 
-use crate::geometry::{OFFSETS, REACH, SLIDES, WORTH};
-use crate::position::{NOWHERE, Position, TWO_CHECKERS};
-use crate::types::{Piece, Role, Side, Square};
+use super::geometry::{OFFSETS, REACH, SLIDES, WORTH};
+use super::state::{NOWHERE, State, TWO_CHECKERS};
+use super::types::{Piece, Role, Side, Square};
 
-impl Position {
+impl State {
     /// Whether nothing stands between two squares that are in line or a knight's move apart.
     #[inline(always)]
     pub fn is_clear(&self, from: Square, to: Square) -> bool {

@@ -1,9 +1,8 @@
 //! Reading and writing FEN.
 
-use crate::Engine;
-use crate::error::PositionError;
-use crate::setup::{LONGEST_CLOCK, Setup};
-use crate::types::{Color, Piece, Square};
+use super::error::PositionError;
+use super::state::{LONGEST_CLOCK, State};
+use super::types::{Color, Piece, Setup, Square};
 
 static RIGHT_LETTERS: [u8; 4] = *b"KQkq";
 static RIGHTS: [u8; 4] =
@@ -80,19 +79,10 @@ impl Fields<'_> {
     }
 }
 
-impl Engine {
-    /// Sets the position from a FEN, whose last two fields may be missing.
-    ///
-    /// After an error the engine holds the start position.
-    pub fn set_fen(&mut self, fen: &[u8]) -> Result<(), PositionError> {
-        let result = self.read_fen(&mut Fields(fen));
-        if result.is_err() {
-            self.set_start_position();
-        }
-        result
-    }
-
-    fn read_fen(&mut self, fields: &mut Fields<'_>) -> Result<(), PositionError> {
+impl State {
+    /// Lays out a FEN, whose last two fields may be missing, for `begin`.
+    pub fn lay_out_fen(&mut self, fen: &[u8]) -> Result<(), PositionError> {
+        let fields = &mut Fields(fen);
         self.read_board(fields)?;
         let side = match (fields.start(), fields.byte()) {
             (b'w', 0) => Color::White,
@@ -106,11 +96,12 @@ impl Engine {
         if fields.start() != 0 {
             return Err(PositionError::Counters);
         }
-        self.finish_setup(Setup { side, castling, en_passant, halfmove_clock, fullmove })
+        self.lay_out(Setup { side, castling, en_passant, halfmove_clock, fullmove });
+        Ok(())
     }
 
     fn read_board(&mut self, fields: &mut Fields<'_>) -> Result<(), PositionError> {
-        self.clear_board();
+        self.board.clear();
         let (mut rank, mut file) = (0x70u8, 0u8);
         let mut byte = fields.start();
         while byte != 0 {
@@ -118,7 +109,7 @@ impl Engine {
                 (b'/', _) if file == 8 && rank != 0 => (rank, file) = (rank - 0x10, 0),
                 (b'1'..=b'8', _) if file < 8 => file += byte & 15,
                 (_, Some(piece)) if file < 8 => {
-                    self.put(Square(rank | file), Some(piece));
+                    self.board[rank | file] = piece;
                     file += 1;
                 }
                 _ => return Err(PositionError::Board),

@@ -1,13 +1,13 @@
 //! What the evaluation must be told about endings: when a lead cannot win, and how to mate.
 
-use crate::geometry::from_middle;
-use crate::position::Position;
-use crate::types::{Piece, Role, Side, Square};
+use crate::board::geometry::from_middle;
+use crate::board::state::State;
+use crate::board::types::{Piece, Role, Side, Square};
 
 /// The lead that a won ending starts from, so that the search steers into one.
 const WON: i16 = 400;
 
-impl Position {
+impl State {
     /// Corrects `score`, the side to move's, in a position where a side has no pawns.
     #[inline(never)]
     pub fn judge_ending(&self, score: i16) -> i16 {

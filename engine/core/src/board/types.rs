@@ -1,4 +1,4 @@
-//! Squares, pieces and moves.
+//! Squares, pieces, moves, and the rest of a position.
 
 use core::fmt::{self, Write};
 use core::ops::Not;
@@ -331,4 +331,35 @@ impl fmt::Display for Move {
         let mut letters = self.text().into_iter().filter(|&byte| byte != 0);
         letters.try_for_each(|byte| formatter.write_char(byte.into()))
     }
+}
+
+/// All of a position but its pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setup {
+    /// The side to move.
+    pub side: Color,
+    /// The castling rights, as a sum of [`Setup::WHITE_SHORT`] and its like.
+    pub castling: u8,
+    /// The square that a pawn has just crossed. It is dropped if no capture there is legal.
+    pub en_passant: Option<Square>,
+    /// Plies since a capture or a pawn move. The engine counts no further than 200.
+    pub halfmove_clock: u8,
+    /// The number of the move, from 1.
+    pub fullmove: u16,
+}
+
+impl Setup {
+    /// White may castle on the king's side.
+    pub const WHITE_SHORT: u8 = 1;
+    /// White may castle on the queen's side.
+    pub const WHITE_LONG: u8 = 2;
+    /// Black may castle on the king's side.
+    pub const BLACK_SHORT: u8 = Self::WHITE_SHORT << Self::BLACK_SHIFT;
+    /// Black may castle on the queen's side.
+    pub const BLACK_LONG: u8 = Self::WHITE_LONG << Self::BLACK_SHIFT;
+
+    /// Keeps the rights clear of the `Side` bits, with which they share a byte.
+    pub(crate) const BLACK_SHIFT: u8 = 5;
+    pub(crate) const ALL_RIGHTS: u8 =
+        Self::WHITE_SHORT | Self::WHITE_LONG | Self::BLACK_SHORT | Self::BLACK_LONG;
 }

@@ -1,16 +1,16 @@
 //! Principal variation search.
 
-use crate::key::FIFTY_MOVES;
-use crate::knobs::Knob;
-use crate::limits::INTERIOR_PRICE;
-use crate::make::Special;
-use crate::nodes::{FULL_WINDOW, FUTILE, IMPROVING, PRINCIPAL, QUIET, RAISED, REDUCED};
-use crate::picker::{ARENA_FULL, Stage};
-use crate::position::NOWHERE;
+use super::knobs::Knob;
+use super::limits::INTERIOR_PRICE;
+use super::picker::{ARENA_FULL, Stage};
+use super::plies::{FULL_WINDOW, FUTILE, IMPROVING, PRINCIPAL, QUIET, RAISED, REDUCED};
+use super::table::{LOWER, UPPER};
+use super::think::Observer;
+use crate::board::state::FIFTY_MOVES;
+use crate::board::state::NOWHERE;
+use crate::board::state::Special;
+use crate::board::types::Piece;
 use crate::score::{INFINITE, below, is_far_ahead, is_far_behind, is_loss, is_win, mated_at};
-use crate::table::{LOWER, UPPER};
-use crate::think::Observer;
-use crate::types::Piece;
 use crate::{Engine, MAX_PLY};
 
 /// The deepest node at which moves are pruned by margins and counts.

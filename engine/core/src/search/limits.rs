@@ -6,8 +6,9 @@ use crate::column::Column;
 const MEAN_CYCLES: [u32; 8] =
     [300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000, 60_000_000, 180_000_000, 600_000_000];
 
-/// What a node of a typical game costs, all told.
-const NODE_CYCLES: u32 = 6000;
+/// The 6502 cycles that a node of a typical game costs, all told. A machine with no timer keeps
+/// its clock by it.
+pub const NODE_CYCLES: u32 = 6000;
 
 // A level counts work, by prices in thousands of cycles that are taken from the profile.
 /// The price of `POLL_NODES` nodes, and what each piece on the board adds to that.

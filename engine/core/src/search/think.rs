@@ -1,11 +1,11 @@
 //! Choosing a move: iterative deepening, and spending a budget.
 
+use super::knobs::Knob;
+use super::limits::{Limits, PIECE_PRICE, POLL_PRICE, share};
 use crate::Engine;
-use crate::knobs::Knob;
-use crate::limits::{Limits, PIECE_PRICE, POLL_PRICE, share};
-use crate::position::NOWHERE;
+use crate::board::state::NOWHERE;
+use crate::board::types::{Move, Origin, Square};
 use crate::score::{INFINITE, MATE, Score, below, is_loss, is_win, mated_at};
-use crate::types::{Move, Origin, Square};
 
 /// A search asks its observer whether to stop once in this many nodes.
 pub const POLL_NODES: u8 = 32;
@@ -347,7 +347,7 @@ impl Engine {
             position.make();
             position.update_key();
             if position.repetitions() != 0
-                || position.clock[position.ply] >= crate::key::FIFTY_MOVES
+                || position.clock[position.ply] >= crate::board::state::FIFTY_MOVES
             {
                 break;
             }

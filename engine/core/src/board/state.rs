@@ -1,11 +1,10 @@
 //! The board, the piece list, and the state of each ply between the root and here.
 
-use crate::board::Board;
+use super::geometry::{FORCE, REACH};
+use super::grid::Grid;
+use super::types::{Move, Origin, Piece, Role, Side, Square};
+use crate::MAX_PLY;
 use crate::column::{Column, PerPly};
-use crate::geometry::{FORCE, REACH};
-use crate::key::Keys;
-use crate::make::Special;
-use crate::types::{Move, Origin, Piece, Role, Side, Square};
 
 /// No square: where a captured piece stands, and the checker when there is no check.
 pub(crate) const NOWHERE: Square = Square(0x80);
@@ -14,12 +13,45 @@ pub(crate) const TWO_CHECKERS: Square = Square(0x08);
 /// The en passant square when there is none. No pawn crosses a1.
 pub(crate) const NO_PASSANT: Square = Square(0);
 
+/// The halfmove clock stops here, which leaves a search room to count on in one byte.
+pub(crate) const LONGEST_CLOCK: u8 = 200;
+
+/// Plies without a capture or pawn move that draw the game. No repetition looks further back.
+pub(crate) const FIFTY_MOVES: u8 = 100;
+
+const HISTORY: usize = (FIFTY_MOVES + MAX_PLY) as usize + 1;
+
+/// The keys of the game's positions that could recur, then the root's, then each ply's.
+#[derive(Clone)]
+pub(crate) struct Keys {
+    pub low: Column<u8, HISTORY>,
+    pub middle: Column<u8, HISTORY>,
+    pub high: Column<u8, HISTORY>,
+}
+
+impl Keys {
+    pub const fn new() -> Self {
+        Self { low: Column::of(0), middle: Column::of(0), high: Column::of(0) }
+    }
+}
+
+/// What a move does besides moving one piece and taking what stood in its way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Special {
+    Plain,
+    Castling,
+    EnPassant,
+    Promotion,
+    /// The search's null move.
+    Pass,
+}
+
 type PerSide = Column<u8, 17>;
 
 /// A position, with the line of moves that led to it from the root.
 #[derive(Clone)]
 #[repr(C)]
-pub(crate) struct Position {
+pub(crate) struct State {
     /// The side to move.
     pub us: Side,
     /// Plies made since the root. It is 0 between public calls.
@@ -46,7 +78,7 @@ pub(crate) struct Position {
     /// The slot of the piece on each occupied square.
     pub slots: Column<u8, 120>,
     // A ray's address starts before the board. Among the scalars, that would cost them zero page.
-    pub board: Board,
+    pub board: Grid,
     /// The piece list: each slot's square. A side's slots run king, queens, rooks, bishops,
     /// knights, pawns, but a promoted piece keeps its pawn's slot until the next `list_pieces`.
     pub squares: Column<Square, 32>,
@@ -83,7 +115,7 @@ pub(crate) struct Position {
     pub ranks: Column<u8, 256>,
 }
 
-impl Position {
+impl State {
     pub const fn new() -> Self {
         Self {
             us: Side(0),
@@ -100,7 +132,7 @@ impl Position {
             rank: 0,
             root_key: 0,
             fullmove: 0,
-            board: Board::new(),
+            board: Grid::new(),
             slots: Column::of(0),
             squares: Column::of(Square(0)),
             reaches: Column::of(0),

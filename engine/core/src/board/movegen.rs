@@ -3,15 +3,14 @@
 //! Between them `push_specials`, and `push_captures` and `push_quiets` of each piece, give every
 //! pseudo-legal move once.
 
-use crate::geometry::{FIRST_STEP, REACH, SLIDES, STEPS};
-use crate::position::{NO_PASSANT, Position};
-use crate::setup::Setup;
-use crate::types::{Origin, Piece, Role, Side, Square};
+use super::geometry::{FIRST_STEP, REACH, SLIDES, STEPS};
+use super::state::{NO_PASSANT, State};
+use super::types::{Origin, Piece, Role, Setup, Side, Square};
 
 /// The most moves that one piece has.
 pub(crate) const MOST_PUSHED: u8 = 27;
 
-impl Position {
+impl State {
     #[inline(always)]
     pub fn push(&mut self, origin: u8, to: Square) {
         self.origins[self.top] = Origin(origin);

@@ -5,13 +5,17 @@
 //! share of the score from a curve, which stands for both an activation and an output weight, so
 //! nothing is multiplied.
 
+mod ending;
+mod network;
+
+use crate::board::geometry::castling_rook;
+use crate::board::state::Special;
+use crate::board::types::{Piece, Role, Side, Square};
 use crate::column::{Column, Wide};
-use crate::knobs::Knob;
-use crate::make::{Special, castling_rook};
-use crate::network::{BIAS, CONSTANT, LANES, VALUE_HIGH, VALUE_LOW, WEIGHTS};
 use crate::score::Score;
-use crate::types::{Piece, Role, Side, Square};
+use crate::search::knobs::Knob;
 use crate::{Engine, MAX_PLY};
+use network::{BIAS, CONSTANT, LANES, VALUE_HIGH, VALUE_LOW, WEIGHTS};
 
 type Row = &'static [u8; LANES];
 

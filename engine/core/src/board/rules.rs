@@ -1,12 +1,9 @@
 //! The rules as a player meets them: legal moves, playing one, and the end of the game.
 
-use crate::Engine;
-use crate::error::MoveError;
-use crate::key::FIFTY_MOVES;
-use crate::movegen::MOST_PUSHED;
-use crate::position::Position;
-use crate::setup::LONGEST_CLOCK;
-use crate::types::{Color, Move, Piece, Role, Side, Square};
+use super::error::MoveError;
+use super::movegen::MOST_PUSHED;
+use super::state::{FIFTY_MOVES, LONGEST_CLOCK, State};
+use super::types::{Color, Move, Piece, Role, Side, Square};
 
 /// The deepest perft for which the move arena has room in every position.
 pub const MAX_PERFT_DEPTH: u8 = u8::MAX / MOST_PUSHED;
@@ -29,7 +26,7 @@ pub enum Outcome {
 /// The batches that make up a position's moves: one for each of a side's slots, and the specials.
 const BATCHES: u8 = 17;
 
-impl Position {
+impl State {
     /// Pushes one batch of pseudo-legal moves.
     #[inline(never)]
     fn push_batch(&mut self, batch: u8) {
@@ -63,7 +60,7 @@ impl Position {
         false
     }
 
-    fn perft(&mut self, depth: u8, leaves: &mut u64) {
+    fn count_lines(&mut self, depth: u8, leaves: &mut u64) {
         let base = self.top;
         let mut found = 0u8;
         let mut batch = 0;
@@ -76,7 +73,7 @@ impl Position {
                     found += 1;
                 } else {
                     self.make();
-                    self.perft(depth - 1, leaves);
+                    self.count_lines(depth - 1, leaves);
                     self.unmake();
                 }
             }
@@ -102,94 +99,60 @@ impl Position {
         }
         if knights == 0 { shades != 3 } else { knights == 1 && shades == 0 }
     }
-}
 
-impl Engine {
     /// The piece on `square`.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        Some(self.position.board[square]).filter(|&piece| piece != Piece::NONE)
+        Some(self.board[square]).filter(|&piece| piece != Piece::NONE)
     }
 
     /// Whose turn it is.
     pub fn side_to_move(&self) -> Color {
-        if self.position.us == Side::WHITE { Color::White } else { Color::Black }
+        if self.us == Side::WHITE { Color::White } else { Color::Black }
     }
 
-    /// Whether the side to move is in check.
-    pub fn in_check(&self) -> bool {
-        !self.position.checker[0].is_marker()
-    }
-
-    /// Where a king stands.
-    pub fn king(&self, color: Color) -> Square {
-        self.position.king(Side::of(color))
-    }
-
-    /// A hash of the pieces, the side to move, the castling rights and a legal en passant square.
-    #[inline(never)]
-    pub fn key(&self) -> [u8; 3] {
-        self.position.key()
-    }
-
-    /// Whether a piece of `by` attacks `square`, pinned or not.
-    pub fn is_attacked(&self, square: Square, by: Color) -> bool {
-        self.position.is_attacked(square, Side::of(by))
-    }
-
-    /// Whether there is a piece on `from` that attacks `to`, pinned or not.
-    pub fn attacks(&self, from: Square, to: Square) -> bool {
-        self.position.attacks(from, to)
-    }
-
-    /// Lists the legal moves for [`Engine::legal_move`], and returns their number.
+    /// Lists the legal moves for `legal_move`, and returns their number.
     #[inline(never)]
     pub fn legal_moves(&mut self) -> u8 {
-        let position = &mut self.position;
         let mut count = 0;
         let mut batch = 0;
         // No position has more than 218 moves, so the arena always has room for another batch.
         while batch != BATCHES {
-            position.push_batch(batch);
-            while count != position.top {
-                position.hold(position.origins[count], position.targets[count]);
-                if position.is_safe() {
+            self.push_batch(batch);
+            while count != self.top {
+                self.hold(self.origins[count], self.targets[count]);
+                if self.is_safe() {
                     count += 1;
                 } else {
-                    position.pop();
-                    position.origins[count] = position.origin;
-                    position.targets[count] = position.to;
+                    self.pop();
+                    self.origins[count] = self.origin;
+                    self.targets[count] = self.to;
                 }
             }
             batch += 1;
         }
-        position.top = 0;
+        self.top = 0;
         count
     }
 
-    /// A move of the last [`Engine::legal_moves`]. The list lasts until the next `&mut` call.
+    /// A move of the last `legal_moves`. The list lasts until the next `&mut` call.
     pub fn legal_move(&self, index: u8) -> Move {
-        self.position.export(self.position.origins[index], self.position.targets[index])
+        self.export(self.origins[index], self.targets[index])
     }
 
-    /// Whether a move is legal.
-    pub fn is_legal(&mut self, candidate: Move) -> bool {
-        self.check_move(candidate).is_ok()
-    }
-
+    /// Takes a move in hand, and says why it is not legal.
     #[inline(never)]
-    fn check_move(&mut self, candidate: Move) -> Result<(), MoveError> {
-        let position = &mut self.position;
-        position.hold(candidate.origin, candidate.to());
-        if !position.board[position.from].is_of(position.us) {
+    pub fn check_move(&mut self, candidate: Move) -> Result<(), MoveError> {
+        self.hold(candidate.origin, candidate.to());
+        if !self.board[self.from].is_of(self.us) {
             return Err(MoveError::NoPiece);
         }
-        if !position.is_pseudo_legal() {
+        if !self.is_pseudo_legal() {
             return Err(MoveError::Unreachable);
         }
-        if position.export(position.origin, position.to).target != candidate.target {
+        if self.export(self.origin, self.to).target != candidate.target {
             return Err(MoveError::Promotion);
         }
-        if position.is_safe() { Ok(()) } else { Err(MoveError::KingInCheck) }
+        if self.is_safe() { Ok(()) } else { Err(MoveError::KingInCheck) }
     }
 
     /// Reads a legal move in UCI's notation. A king that takes its own rook castles.
@@ -203,9 +166,7 @@ impl Engine {
         };
         let from = Square::parse(text[0], text[1]).ok_or(MoveError::Syntax)?;
         let mut to = Square::parse(text[2], text[3]).ok_or(MoveError::Syntax)?;
-        let position = &self.position;
-        if from == position.king(position.us) && position.board[to] == position.us.piece(Role::Rook)
-        {
+        if from == self.king(self.us) && self.board[to] == self.us.piece(Role::Rook) {
             if to == from.plus(3) {
                 to = from.plus(2);
             } else if to == from.minus(4) {
@@ -216,35 +177,32 @@ impl Engine {
         self.check_move(parsed).map(|()| parsed)
     }
 
-    /// Plays a move if it is legal. A draw by rule does not stop the game from going on.
-    pub fn play(&mut self, chosen: Move) -> Result<(), MoveError> {
-        self.check_move(chosen)?;
-        self.book.follow(chosen.from(), chosen.to());
-        let position = &mut self.position;
-        position.make();
-        position.update_key();
-        position.advance_root_key();
-        position.ply = 0;
-        position.flags[0] = position.flags[1];
-        position.passant[0] = position.passant[1];
-        position.checker[0] = position.checker[1];
-        position.clock[0] = position.clock[1].min(LONGEST_CLOCK);
-        if position.us == Side::WHITE {
-            position.fullmove = position.fullmove.saturating_add(1);
+    /// Plays the legal move in hand for good: its position becomes the root.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.make();
+        self.update_key();
+        self.advance_root_key();
+        self.ply = 0;
+        self.flags[0] = self.flags[1];
+        self.passant[0] = self.passant[1];
+        self.checker[0] = self.checker[1];
+        self.clock[0] = self.clock[1].min(LONGEST_CLOCK);
+        if self.us == Side::WHITE {
+            self.fullmove = self.fullmove.saturating_add(1);
         }
-        Ok(())
     }
 
     /// Why the game is over, if it is. Mate comes before any draw.
     #[inline(never)]
     pub fn outcome(&mut self) -> Option<Outcome> {
-        if !self.position.has_legal_move() {
-            Some(if self.in_check() { Outcome::Checkmate } else { Outcome::Stalemate })
-        } else if self.position.is_dead() {
+        if !self.has_legal_move() {
+            Some(if self.checker[0].is_marker() { Outcome::Stalemate } else { Outcome::Checkmate })
+        } else if self.is_dead() {
             Some(Outcome::DeadMaterial)
-        } else if self.position.clock[0] >= FIFTY_MOVES {
+        } else if self.clock[0] >= FIFTY_MOVES {
             Some(Outcome::FiftyMoves)
-        } else if self.position.repetitions() >= 2 {
+        } else if self.repetitions() >= 2 {
             Some(Outcome::Repetition)
         } else {
             None
@@ -256,19 +214,19 @@ impl Engine {
     pub fn perft(&mut self, depth: u8) -> u64 {
         let mut leaves = u64::from(depth == 0);
         if (1..=MAX_PERFT_DEPTH).contains(&depth) {
-            self.position.perft(depth, &mut leaves);
+            self.count_lines(depth, &mut leaves);
         }
         leaves
     }
 
     /// The number of lines of `depth` plies that start with `first`; 0 if that is not legal.
     pub fn perft_after(&mut self, first: Move, depth: u8) -> u64 {
-        if depth == 0 || !self.is_legal(first) {
+        if depth == 0 || self.check_move(first).is_err() {
             return 0;
         }
-        self.position.make();
+        self.make();
         let leaves = self.perft(depth - 1);
-        self.position.unmake();
+        self.unmake();
         leaves
     }
 }

@@ -1,8 +1,8 @@
 //! The hash table: what earlier searches found out about a position.
 
 use crate::Engine;
+use crate::board::types::{Origin, Square};
 use crate::score::{is_loss, is_win};
-use crate::types::{Origin, Square};
 
 /// The true score is at least the stored one.
 pub(crate) const LOWER: u8 = 1;

@@ -2,21 +2,22 @@
 
 use core::ops::{Index, IndexMut};
 
-use crate::types::{Piece, Square};
+use super::types::{Piece, Square};
 
 /// Walls before a1, as far as a knight jumps, so that a constant step can be part of an address.
 const MARGIN: usize = 33;
 
 /// Every byte is a valid index. Those that are not squares hold `Piece::WALL`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Board([Piece; MARGIN + 256]);
+pub(crate) struct Grid([Piece; MARGIN + 256]);
 
-impl Board {
+impl Grid {
     pub const fn new() -> Self {
         Self([Piece::NONE; MARGIN + 256])
     }
 
     /// Builds the walls and empties the squares.
+    #[inline(never)]
     pub fn clear(&mut self) {
         self.0.fill(Piece::WALL);
         let mut square = Square(0);
@@ -56,7 +57,7 @@ impl Board {
     }
 }
 
-impl<I: Into<u8>> Index<I> for Board {
+impl<I: Into<u8>> Index<I> for Grid {
     type Output = Piece;
 
     #[inline(always)]
@@ -65,7 +66,7 @@ impl<I: Into<u8>> Index<I> for Board {
     }
 }
 
-impl<I: Into<u8>> IndexMut<I> for Board {
+impl<I: Into<u8>> IndexMut<I> for Grid {
     #[inline(always)]
     fn index_mut(&mut self, index: I) -> &mut Piece {
         &mut self.0[usize::from(index.into()) + MARGIN]

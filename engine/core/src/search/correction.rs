@@ -3,11 +3,11 @@
 //! The network cannot see that a move threatens something, or hangs. Within one game the same move
 //! tends to do so again.
 
+use super::plies::{FUTILE, RAISED};
 use crate::Engine;
+use crate::board::types::{Piece, Side};
 use crate::column::Column;
-use crate::nodes::{FUTILE, RAISED};
 use crate::score::below;
-use crate::types::{Piece, Side};
 
 /// The largest difference that one node can teach.
 const MOST_TAUGHT: u8 = 24;

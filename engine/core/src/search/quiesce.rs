@@ -1,11 +1,11 @@
 //! Quiescence: captures, and escapes from check, until the position can be evaluated.
 
-use crate::geometry::QUEEN_GAIN;
-use crate::knobs::Knob;
-use crate::picker::ARENA_FULL;
-use crate::position::NOWHERE;
+use super::knobs::Knob;
+use super::picker::ARENA_FULL;
+use super::think::Observer;
+use crate::board::geometry::QUEEN_GAIN;
+use crate::board::state::NOWHERE;
 use crate::score::{below, is_loss, mated_at};
-use crate::think::Observer;
 
 use crate::{Engine, MAX_PLY};
 

@@ -1,9 +1,9 @@
 //! Generating captures and promotions to a queen, ranked by victim and then by attacker.
 
+use super::geometry::{DIAGONAL, FIRST_STEP, GAIN, KNIGHT, SLIDES, STEPS, STRAIGHT, by_role};
+use super::state::{NO_PASSANT, State};
+use super::types::{Piece, Role, Side, Square};
 use crate::column::Column;
-use crate::geometry::{DIAGONAL, FIRST_STEP, GAIN, KNIGHT, SLIDES, STEPS, STRAIGHT, by_role};
-use crate::position::{NO_PASSANT, Position};
-use crate::types::{Piece, Role, Side, Square};
 
 /// Every capture is ranked at least this, until it is found to lose material.
 pub(crate) const CAPTURE_RANK: u8 = 192;
@@ -17,7 +17,7 @@ static VICTIM_RANK: Column<u8, { Piece::CODES }> = {
     table
 };
 
-impl Position {
+impl State {
     #[inline(never)]
     fn push_capture(&mut self, from: Square, to: Square) {
         let victim = self.board[to];

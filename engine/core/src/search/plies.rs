@@ -3,8 +3,8 @@
 //! It lies in columns indexed by ply, and not in locals: the 6502 would have to save and restore
 //! those around every recursive call.
 
+use crate::board::types::{Origin, Square};
 use crate::column::{Column, PerPly, Wide};
-use crate::types::{Origin, Square};
 
 // A node's traits.
 /// Its window is open, so it may lie on the principal variation.

@@ -1,14 +1,14 @@
 //! The order of moves: each stage runs only if the ones before it gave no cutoff.
 
+use super::correction::drift;
+use super::knobs::Knob;
+use super::limits::QUIETS_PRICE;
 use crate::Engine;
-use crate::captures::CAPTURE_RANK;
+use crate::board::captures::CAPTURE_RANK;
+use crate::board::geometry::{OFFSETS, REACH, by_role, from_middle};
+use crate::board::movegen::MOST_PUSHED;
+use crate::board::types::{Origin, Piece, Role, Side, Square};
 use crate::column::{Column, PerPly};
-use crate::correction::drift;
-use crate::geometry::{OFFSETS, REACH, by_role, from_middle};
-use crate::knobs::Knob;
-use crate::limits::QUIETS_PRICE;
-use crate::movegen::MOST_PUSHED;
-use crate::types::{Origin, Piece, Role, Side, Square};
 
 /// A node that finds the arena filled this far is a leaf.
 pub(crate) const ARENA_FULL: u8 = 208;
