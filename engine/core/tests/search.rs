@@ -1,8 +1,9 @@
 //! The search's contract.
 
-use ferric_core::{Engine, Level, Limits, Move, Observer, Report};
+use ferric_core::{Engine, Level, Limits, Move, NODE_CYCLES, Observer, POLL_NODES, Report};
 
 const MOST_MOVES: &str = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1";
+const MIDDLEGAME: &str = "2rq1rk1/pp1bppb1/3p1np1/4n2p/3NP2P/1BN1BP2/PPPQ2P1/2KR3R w - - 0 13";
 const QUEENS: &str = "rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w KQkq - 0 1";
 
 fn engine_at(fen: &str) -> Engine {
@@ -109,4 +110,26 @@ fn an_observer_sees_a_legal_line_and_can_stop_the_search() {
     let unwatched = engine.clone().search(Limits::nodes(6400), &mut ());
     assert_eq!(engine.search(Limits::NONE, &mut watcher), unwatched);
     assert_eq!(watcher.depths[..4], [1, 4, 5, 6]);
+}
+
+#[test]
+fn work_is_spent_as_at_a_level_and_the_hard_amount_cuts_it_off() {
+    let nodes = |limits| engine_at(MIDDLEGAME).search(limits, &mut ()).nodes;
+    for soft in [300, 3000, 30_000] {
+        let (free, cut) =
+            (nodes(Limits::work(soft, u32::MAX)), nodes(Limits::work(u32::MAX, soft)));
+        let due = soft * 1000 / NODE_CYCLES;
+        assert!((due / 4..due * 4).contains(&free), "{free} nodes for {soft}");
+        assert!((due / 4..due * 3 / 2 + 32).contains(&cut), "{cut} nodes for at most {soft}");
+    }
+    assert_eq!(nodes(Limits::work(0, 0)), POLL_NODES.into());
+    assert!((1..40_000).any(|soft| Limits::work(soft, 2 * soft) == level(5)));
+}
+
+#[test]
+fn the_only_move_is_played_at_once_but_analysed_in_full() {
+    let fen = "rnbqkbnr/ppppp1pp/8/5p1Q/4P3/8/PPPP1PPP/RNB1KBNR b KQkq - 0 1";
+    let depth = |limits: Limits| engine_at(fen).search(limits.with_depth(6), &mut ()).depth;
+    let limits = [Limits::NONE.for_play(), Limits::work(9000, 9000), level(8), Limits::NONE];
+    assert_eq!(limits.map(depth), [1, 1, 1, 6]);
 }

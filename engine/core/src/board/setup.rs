@@ -132,6 +132,7 @@ impl State {
         if once_pawns > 8 { Err(PositionError::TooManyPieces) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn settle_passant(&mut self) -> Result<(), PositionError> {
         let crossed = self.passant[0];
         if crossed == NO_PASSANT {

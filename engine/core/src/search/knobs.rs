@@ -62,7 +62,7 @@ knobs! {
     Modesty = 7 ~ 3,
     /// The history of an untried move to the middle of the board.
     FirstRate = 74 ~ 25,
-    /// The shares of a level's budget, plus the unrest, beyond which no iteration starts.
+    /// The shares of work, of which the soft amount has 32, plus the unrest, beyond which no iteration starts.
     SpentToDeepen = 9 ~ 2,
     /// The same, plus twice the unrest, beyond which a best move that has held ends the search.
     SpentToGoOn = 30 ~ 6,

@@ -10,7 +10,7 @@ const MEAN_CYCLES: [u32; 8] =
 /// its clock by it.
 pub const NODE_CYCLES: u32 = 6000;
 
-// A level counts work, by prices in thousands of cycles that are taken from the profile.
+// A search counts work, by prices in thousands of cycles that are taken from the profile.
 /// The price of `POLL_NODES` nodes, and what each piece on the board adds to that.
 pub(crate) const POLL_PRICE: u8 = 88;
 pub(crate) const PIECE_PRICE: u8 = 1;
@@ -19,9 +19,18 @@ pub(crate) const INTERIOR_PRICE: u8 = 4;
 /// What a node adds that generates and sorts its quiet moves.
 pub(crate) const QUIETS_PRICE: u8 = 8;
 
-/// A share of each level's work. A move takes about thirty; each value is set so that the mean
-/// that the ladder measures keeps within `MEAN_CYCLES`.
-static SHARES: Column<u16, 8> = Column([1, 19, 73, 258, 905, 1850, 5650, 19_400]);
+/// Work is spent in shares, of which the soft amount has this many.
+const SOFT_SHARES: u32 = 32;
+/// The shares in a level's hard amount.
+const HARD_SHARES: u8 = 64;
+/// Level 1's share, and no other search's: it marks one that overlooks moves.
+pub(crate) const CARELESS_SHARE: u16 = 1;
+/// Leaves room in 16 bits for the work of one more poll.
+const LARGEST_SHARE: u32 = 65_000;
+
+/// A share of each level's work. Each is set so that the mean that the ladder measures keeps within
+/// `MEAN_CYCLES`.
+static SHARES: Column<u16, 8> = Column([CARELESS_SHARE, 19, 73, 258, 905, 1850, 5650, 19_400]);
 
 /// One of the eight playing strengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,17 +63,46 @@ impl Level {
 pub struct Limits {
     pub(crate) nodes: u32,
     pub(crate) depth: u8,
-    /// The level's number, or 0.
-    pub(crate) level: u8,
+    /// The work in a share, or 0 if work is not counted.
+    pub(crate) share: u16,
+    /// The shares in the hard amount, or 0 if this is analysis and no move of a game.
+    pub(crate) last_share: u8,
 }
 
 impl Limits {
     /// Search as deep as the engine can.
-    pub const NONE: Self = Self { nodes: u32::MAX, depth: MAX_PLY, level: 0 };
+    pub const NONE: Self = Self { nodes: u32::MAX, depth: MAX_PLY, share: 0, last_share: 0 };
 
-    /// Play at a level.
+    /// Play with an amount of work, counted in about thousands of 6502 cycles.
+    ///
+    /// A move takes about `soft` on average: less if its choice holds, and more if that changes or
+    /// its score falls. The search is cut off at the first poll after `hard`. At most two million
+    /// of `soft` are used, and eight times that of `hard`.
+    pub const fn work(soft: u32, hard: u32) -> Self {
+        const fn within(number: u32, least: u32, most: u32) -> u32 {
+            if number < least {
+                least
+            } else if number > most {
+                most
+            } else {
+                number
+            }
+        }
+        let share = within(soft, 0, hard) / SOFT_SHARES;
+        let share = within(share, CARELESS_SHARE as u32 + 1, LARGEST_SHARE);
+        let last_share = within(hard / share, 1, u8::MAX as u32) as u8;
+        Self { share: share as u16, last_share, ..Self::NONE }
+    }
+
+    /// Play at a level: a preset of [`Limits::work`], whose hard amount is twice its soft one.
     pub const fn level(level: Level) -> Self {
-        Self { level: level.0, ..Self::NONE }
+        Self { share: SHARES.0[level.0 as usize - 1], last_share: HARD_SHARES, ..Self::NONE }
+    }
+
+    /// The same for a move of a game: the only legal move is played at once, as at a level.
+    #[must_use]
+    pub const fn for_play(self) -> Self {
+        if self.last_share == 0 { Self { last_share: HARD_SHARES, ..self } } else { self }
     }
 
     /// Search this many nodes.
@@ -78,19 +116,9 @@ impl Limits {
         Self { nodes: if nodes == 0 { 1 } else { nodes }, ..self }
     }
 
-    /// Whether it allows under about a thousand nodes.
-    pub(crate) const fn is_small(self) -> bool {
-        self.level.wrapping_sub(1) < 3 || self.nodes < 1024
-    }
-
     /// Also stop after this iteration, but not before the first.
     #[must_use]
     pub const fn with_depth(self, depth: u8) -> Self {
         Self { depth: if depth > MAX_PLY { MAX_PLY } else { depth }, ..self }
     }
-}
-
-/// A share of the budget of the level with this number.
-pub(crate) fn share(level: u8) -> u16 {
-    SHARES[level - 1]
 }

@@ -1,7 +1,7 @@
 //! Choosing a move: iterative deepening, and spending a budget.
 
 use super::knobs::Knob;
-use super::limits::{Limits, PIECE_PRICE, POLL_PRICE, share};
+use super::limits::{CARELESS_SHARE, Limits, PIECE_PRICE, POLL_PRICE};
 use crate::Engine;
 use crate::board::state::NOWHERE;
 use crate::board::types::{Move, Origin, Square};
@@ -9,9 +9,6 @@ use crate::score::{INFINITE, MATE, Score, below, is_loss, is_win, mated_at};
 
 /// A search asks its observer whether to stop once in this many nodes.
 pub const POLL_NODES: u8 = 32;
-
-/// The shares of a level's budget beyond which no search goes on.
-const SPENT_AT_MOST: u8 = 64;
 
 /// Pieces, kings included, in an ending that always gets its full time.
 const FEW_PIECES: u8 = 4;
@@ -75,8 +72,10 @@ pub(crate) struct Effort {
     /// The iteration under way, and the one that chose the best move.
     iteration: u8,
     depth: u8,
-    level: u8,
-    /// The shares of the level's budget that are spent, and the work towards the next.
+    /// As in `Limits`.
+    share: u16,
+    last_share: u8,
+    /// The shares that are spent, and the work towards the next.
     spent: u8,
     work: u16,
 
@@ -100,7 +99,8 @@ impl Effort {
             score: 0,
             iteration: 0,
             depth: 0,
-            level: 0,
+            share: 0,
+            last_share: 0,
             spent: 0,
             work: 0,
             charged: 0,
@@ -116,7 +116,8 @@ impl Effort {
         self.stopped = false;
         self.charged = 0;
         self.iteration = 0;
-        self.level = limits.level;
+        self.share = limits.share;
+        self.last_share = limits.last_share;
         self.spent = 0;
         self.work = 0;
         self.unrest = 0;
@@ -125,7 +126,13 @@ impl Effort {
         self.wind_up();
     }
 
-    /// Adds to the work of a level.
+    /// Whether the limits allow under about a thousand nodes.
+    #[inline(always)]
+    fn is_small(&self) -> bool {
+        self.share.wrapping_sub(1) < 192 || self.node_limit >> 10 == 0
+    }
+
+    /// Adds to the work done.
     #[inline(always)]
     pub fn charge(&mut self, price: u8) {
         self.charged = self.charged.saturating_add(price);
@@ -137,7 +144,9 @@ impl Effort {
         let left = self.node_limit - self.nodes;
         self.countdown = if left < POLL_NODES.into() { left as u8 } else { POLL_NODES };
         self.nodes += u32::from(self.countdown);
-        self.stopped |= self.countdown == 0;
+        if self.countdown == 0 {
+            self.stopped = true;
+        }
     }
 }
 
@@ -161,7 +170,7 @@ impl Engine {
         }
         loop {
             self.effort.iteration += 1;
-            if self.effort.iteration == 2 && !limits.is_small() {
+            if self.effort.iteration == 2 && !self.effort.is_small() {
                 self.effort.iteration = self.knob(Knob::SecondDepth).min(limits.depth).max(2);
             }
             if mates {
@@ -179,7 +188,7 @@ impl Engine {
             let (limit, unrest) = (self.knob(Knob::SpentToDeepen), self.knob(Knob::Unrest));
             let effort = &mut self.effort;
             let enough = moves == 1 || effort.spent >= limit + effort.unrest;
-            if mates || effort.iteration >= limits.depth || effort.level != 0 && enough {
+            if mates || effort.iteration >= limits.depth || effort.last_share != 0 && enough {
                 break;
             }
             effort.unrest >>= 1;
@@ -196,7 +205,7 @@ impl Engine {
     #[cfg(feature = "tune")]
     pub fn work_done(&self) -> u64 {
         let effort = &self.effort;
-        let shares = u64::from(effort.spent) * u64::from(share(effort.level.max(1)));
+        let shares = u64::from(effort.spent) * u64::from(effort.share);
         shares + u64::from(effort.work) + u64::from(POLL_PRICE)
     }
 
@@ -299,7 +308,7 @@ impl Engine {
     #[inline(never)]
     pub(crate) fn overlooks(&self) -> bool {
         let position = &self.position;
-        if self.effort.level != 1 || self.nodes.tried[0] == 0 {
+        if self.effort.share != CARELESS_SHARE || self.nodes.tried[0] == 0 {
             return false;
         }
         let [low, high] = self.seed.to_le_bytes();
@@ -321,17 +330,21 @@ impl Engine {
     fn poll<O: Observer>(&mut self, observer: &mut O) {
         let position = &self.position;
         let effort = &mut self.effort;
-        if effort.level != 0 {
+        effort.stopped = observer.should_stop(effort.nodes);
+        if effort.share != 0 {
             // A node costs less with fewer pieces on the board, so a level searches more of them.
             let pieces = position.pieces();
             effort.work += u16::from(POLL_PRICE + PIECE_PRICE * pieces) + u16::from(effort.charged);
             effort.charged = 0;
-            while effort.work >= share(effort.level) && effort.spent != SPENT_AT_MOST {
-                effort.work -= share(effort.level);
+            while effort.work >= effort.share {
+                effort.work -= effort.share;
                 effort.spent += 1;
+                if effort.spent == effort.last_share {
+                    effort.stopped = true;
+                    break;
+                }
             }
         }
-        effort.stopped = observer.should_stop(effort.nodes) || effort.spent == SPENT_AT_MOST;
         effort.wind_up();
     }
 
