@@ -15,7 +15,7 @@ SELECT = 13
 BACK   = 27
 
 ; Work is counted in units of 64 cycles. A standard Apple does 16 times this in a tenth of a second.
-WORK_PER_SPEED = 100
+WORK_PER_SPEED = (CLOCK_HERTZ / (64 * 16) + 5) / 10
 ; One pass of the game's idle loop: 8,415 cycles of read_paddles, and the rest.
 IDLE_WORK = 139
 ; In tenths of a second: a held stick repeats after the first, and then after each second.
@@ -182,7 +182,7 @@ special_keys:   .byte $08, $15, $0B, $0A, $7F
 special_codes:  .byte LEFT, RIGHT, UP, DOWN, BACK
 SPECIAL_KEYS = * - special_codes
 
-speed:          .byte 16        ; in sixteenths of 1.02 MHz; the loader measures it
+speed:          .byte 16        ; in sixteenths of CLOCK_HERTZ; the loader measures it
 rounds_left:    .byte 16        ; of WORK_PER_SPEED, in this tenth
 spare:          .byte 0         ; work that is short of a round
 passes:         .byte 0

@@ -7,8 +7,8 @@
 .export ferric_panic, c64_tone, c64_quit
 
 ; Cycles in a fiftieth of a second.
-PAL_TICK  = 19705
-NTSC_TICK = 20455
+PAL_TICK  = (CLOCK_HERTZ + 25) / 50
+NTSC_TICK = (NTSC_CLOCK_HERTZ + 25) / 50
 
 .segment "STARTUP"
         sei

@@ -30,7 +30,7 @@ const POLL_WORK: u16 = (NODE_CYCLES * POLL_NODES as u32 / 64) as u16;
 pub struct Apple2;
 
 impl Platform for Apple2 {
-    const KILOHERTZ: u32 = 1020;
+    const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
 
     fn clear(&mut self) {
         apple_clear();

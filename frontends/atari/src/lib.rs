@@ -22,8 +22,7 @@ const RANDOM: *const u8 = 0xD20A as _;
 pub struct Atari;
 
 impl Platform for Atari {
-    /// What ANTIC leaves of 1.77 MHz on a PAL machine. It leaves 7% less on an NTSC one.
-    const KILOHERTZ: u32 = 1125;
+    const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
 
     fn clear(&mut self) {
         atari_clear();

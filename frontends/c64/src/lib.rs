@@ -91,8 +91,7 @@ impl C64 {
 }
 
 impl Platform for C64 {
-    /// A PAL machine's 985, less what the VIC and the interrupt take. NTSC is 3% faster.
-    const KILOHERTZ: u32 = 925;
+    const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
 
     fn clear(&mut self) {
         c64_clear();

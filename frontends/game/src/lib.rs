@@ -13,6 +13,7 @@ mod board;
 mod command;
 #[cfg(feature = "host")]
 pub mod console;
+mod description;
 mod entry;
 #[cfg(feature = "host")]
 pub mod host;
@@ -30,6 +31,8 @@ mod storage;
 mod text;
 mod think;
 
+#[doc(hidden)]
+pub use description::program_kilohertz;
 use ferric_core::Engine;
 pub use platform::*;
 

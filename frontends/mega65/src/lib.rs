@@ -98,7 +98,7 @@ impl Mega65 {
 }
 
 impl Platform for Mega65 {
-    const KILOHERTZ: u32 = 40_000;
+    const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
 
     fn clear(&mut self) {
         self.screen.clear();

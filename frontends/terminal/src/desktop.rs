@@ -20,7 +20,10 @@ pub(crate) struct Desktop {
 
 impl Desktop {
     /// Each level takes as long as on a MEGA65.
-    pub const OPPONENT: Opponent = Opponent { name: "Ferric desktop", kilohertz: 40_000 };
+    pub const OPPONENT: Opponent = Opponent {
+        name: "Ferric desktop",
+        kilohertz: ferric_game::kilohertz!("../../mega65/machine.toml"),
+    };
     /// The keys that set its first level.
     pub const FIRST_LEVEL: [u8; 2] = *b"L6";
 }

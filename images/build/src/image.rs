@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use ferric_lower::{Options, Output};
 
+use crate::link::link_with;
 use crate::spread::link_spread;
-use crate::{Machine, Program, Source, Workspace, link};
+use crate::{Machine, Program, Source, Workspace};
 
 /// The 6502's stack is one page.
 const STACK_BYTES: u16 = 256;
@@ -77,7 +78,7 @@ impl Workspace {
             let files = machine.assembly.iter().map(|name| Source::File(own_file(name)));
             let sources: Vec<_> =
                 files.chain([Source::Text(&padding), Source::Text(assembly)]).collect();
-            link(&sources, &Source::File(config.clone()))
+            link_with(&sources, &Source::File(config.clone()), &machine.symbols())
         })?;
         write(&format!("{}.lbl", machine.name), program.label_file().as_bytes())?;
         write(&format!("{}.map", machine.name), program.map.as_bytes())?;

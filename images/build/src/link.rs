@@ -74,6 +74,15 @@ impl Program {
 
 /// Assembles `sources` for the NMOS 6502 and links them, in order, under `config`.
 pub fn link(sources: &[Source], config: &Source) -> Result<Program> {
+    link_with(sources, config, &[])
+}
+
+/// The same, with `symbols` defined in every source.
+pub(crate) fn link_with(
+    sources: &[Source],
+    config: &Source,
+    symbols: &[(&str, u32)],
+) -> Result<Program> {
     let scratch = tempfile::tempdir()?;
     let file = |name: &str| scratch.path().join(name);
 
@@ -86,6 +95,7 @@ pub fn link(sources: &[Source], config: &Source) -> Result<Program> {
         let object = file(&format!("{index}.o"));
         let mut ca65 = Command::new("ca65");
         ca65.args(["--cpu", "6502", "-I"]).arg(folder).arg("--bin-include-dir").arg(folder);
+        ca65.args(symbols.iter().map(|(name, value)| format!("-D{name}={value}")));
         run_without_warnings(ca65.arg("-o").arg(&object).arg(&path))?;
         ld65.arg(object);
     }

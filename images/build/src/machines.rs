@@ -1,10 +1,11 @@
-//! The table of machines. A new machine is a folder in `frontends/` and a row here.
+//! The table of machines, which `build.rs` makes from their descriptions, and the file formats.
 
 mod apple2;
 mod atari;
 mod commodore;
 
 use anyhow::{Context, Result};
+use ferric_machine::Description;
 
 use crate::{Program, Workspace};
 
@@ -37,71 +38,47 @@ pub struct Machine {
     pub packaging: &'static [Packaging],
 }
 
-/// Every machine that Ferric is built for.
-#[rustfmt::skip]
-pub static MACHINES: &[Machine] = &[
-    Machine {
-        name: "sim",
-        assembly: &["start.s"],
-        config: "link.cfg",
-        zero_page_bytes: 200,
-        assembly_stack_bytes: 4,
-        interrupt_stack_bytes: 0,
-        packaging: &[Packaging { file: "ferric-sim65.bin", pack: as_linked }],
-    },
-    Machine {
-        name: "c64",
-        assembly: &["start.s", "input.s", "screen.s", "disk.s"],
-        config: "link.cfg",
-        zero_page_bytes: 254,
-        // The KERNAL's serial routines, or a cartridge's.
-        assembly_stack_bytes: 40,
-        // The keyboard's scan, and RESTORE on top of it.
-        interrupt_stack_bytes: 17,
-        packaging: &[
-            Packaging { file: "ferric-c64.prg", pack: commodore::c64_prg },
-            Packaging { file: "ferric-c64.d64", pack: commodore::d64 },
-        ],
-    },
-    Machine {
-        name: "mega65",
-        assembly: &["start.s"],
-        config: "link.cfg",
-        zero_page_bytes: 254,
-        assembly_stack_bytes: 4,
-        interrupt_stack_bytes: 3,
-        packaging: &[
-            Packaging { file: "ferric-mega65.prg", pack: commodore::mega65_prg },
-            Packaging { file: "ferric-mega65.d81", pack: commodore::d81 },
-        ],
-    },
-    Machine {
-        name: "apple2",
-        assembly: &["input.s", "floppy.s", "screen.s", "storage.s", "start.s", "loader.s", "boot.s"],
-        config: "link.cfg",
-        zero_page_bytes: 256,
-        // A SmartPort driver puts its part of zero page on the stack.
-        assembly_stack_bytes: 56,
-        interrupt_stack_bytes: 0,
-        packaging: &[
-            Packaging { file: "ferric-apple2.po", pack: apple2::po },
-            Packaging { file: "ferric-apple2.dsk", pack: apple2::dsk },
-        ],
-    },
-    Machine {
-        name: "atari",
-        assembly: &["screen.s", "start.s", "storage.s", "loader.s", "boot.s"],
-        config: "link.cfg",
-        zero_page_bytes: 256,
-        // The system's disk handler, with its own interrupts.
-        assembly_stack_bytes: 40,
-        interrupt_stack_bytes: 5,
-        packaging: &[
-            Packaging { file: "ferric-atari.atr", pack: atari::atr },
-            Packaging { file: "ferric-atari.xex", pack: atari::xex },
-        ],
-    },
+/// Every machine that Ferric is built for: the simulator, and each `frontends/*/machine.toml`.
+pub static MACHINES: &[Machine] = include!(concat!(env!("OUT_DIR"), "/machines.rs"));
+
+const CONFIG: &str = "link.cfg";
+
+/// The engine alone. It is no machine that a player has, so it has no description.
+const SIMULATOR: Machine = Machine {
+    name: "sim",
+    assembly: &["start.s"],
+    config: CONFIG,
+    zero_page_bytes: 200,
+    assembly_stack_bytes: 4,
+    interrupt_stack_bytes: 0,
+    packaging: &[Packaging { file: "ferric-sim65.bin", pack: as_linked }],
+};
+
+type Pack = fn(&Workspace, &Program) -> Result<Vec<u8>>;
+
+/// The writers of files, by the names that descriptions use.
+const FORMATS: &[(&str, Pack)] = &[
+    ("apple2-dsk", apple2::dsk),
+    ("apple2-po", apple2::po),
+    ("atari-atr", atari::atr),
+    ("atari-xex", atari::xex),
+    ("c64-d64", commodore::d64),
+    ("c64-prg", commodore::c64_prg),
+    ("mega65-d81", commodore::d81),
+    ("mega65-prg", commodore::mega65_prg),
 ];
+
+const fn packer(format: &str) -> Option<Pack> {
+    let mut rows = FORMATS;
+    while let [(name, pack), rest @ ..] = rows {
+        // `==` cannot compare texts in a constant.
+        if name.eq_ignore_ascii_case(format) {
+            return Some(*pack);
+        }
+        rows = rest;
+    }
+    None
+}
 
 /// For a format whose header the linker configuration writes.
 fn as_linked(_: &Workspace, program: &Program) -> Result<Vec<u8>> {
@@ -128,5 +105,12 @@ impl Machine {
     /// The name of its crate.
     pub fn package(&self) -> String {
         format!("ferric-{}", self.name)
+    }
+
+    /// The symbols that its assembly takes from its description.
+    pub(crate) fn symbols(&self) -> Vec<(&'static str, u32)> {
+        let Some(Description { clock, .. }) = Description::of(self.name) else { return Vec::new() };
+        let ntsc = clock.ntsc_hertz.map(|hertz| ("NTSC_CLOCK_HERTZ", hertz));
+        [("CLOCK_HERTZ", clock.hertz)].into_iter().chain(ntsc).collect()
     }
 }

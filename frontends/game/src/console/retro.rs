@@ -21,7 +21,8 @@ impl Default for Retro {
 
 impl Retro {
     /// Its levels are timed as on a PAL C64.
-    pub const OPPONENT: Opponent = Opponent { name: "Ferric", kilohertz: 925 };
+    pub const OPPONENT: Opponent =
+        Opponent { name: "Ferric", kilohertz: crate::kilohertz!("../../../c64/machine.toml") };
 
     /// Searches until the level's budget is spent or `stop` is true, and reports each iteration.
     ///
