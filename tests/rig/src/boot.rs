@@ -1,12 +1,17 @@
-//! Booting the images in emulators that we did not write.
+//! Booting the images in emulators that we did not write, and on the rig's models of the machines.
 
 mod atari800;
+mod computer;
+mod described;
+mod drivers;
 mod emulator;
-mod hardware;
+mod formats;
 mod mame;
+mod models;
 mod picture;
 mod player;
 mod process;
+mod ram;
 mod self_play;
 mod trial;
 mod vice;
@@ -19,8 +24,8 @@ pub use emulator::{Emulator, Input};
 pub use mame::{Apple, AppleDrive, Mame};
 pub use picture::Picture;
 pub use player::{Player, Probe};
-pub use self_play::{SelfPlay, search_overhead, self_play};
-pub use trial::{Boots, Outcome, TRIALS, Trial, run_trials, scratch_copy};
+pub use self_play::{SelfPlay, search_overhead, self_play, self_play_from};
+pub use trial::{Boots, Outcome, TRIALS, Trial, run_trials, scratch_copy, switch_on};
 pub use vice::{C64, Vice};
 #[cfg(unix)]
 pub use xemu::Xemu;

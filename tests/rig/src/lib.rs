@@ -16,7 +16,7 @@ pub use ferric_cpu::{
 pub use games::{Ending, Game, same_position};
 pub use price::{Price, Sample, price};
 pub use profile::{Profile, profile};
-pub use size::{Sizes, engine_room, sizes};
+pub use size::{Sizes, engine_room, free_bytes, sizes};
 pub use twins::{HostEngine, Twins};
 
 /// The version of the JSON that the rig's tasks print.

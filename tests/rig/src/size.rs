@@ -6,6 +6,7 @@ use std::fmt;
 
 use anyhow::Result;
 use ferric_build::{Image, Machine, Segment};
+use ferric_machine::Description;
 use serde::Serialize;
 
 use crate::REPORT_VERSION;
@@ -29,6 +30,12 @@ struct MemoryMap {
     bytes: u32,
     /// The worst case, as the build computed it.
     stack_bytes: u16,
+    /// See [`free_bytes`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    free_bytes: Option<u32>,
+    /// The floor under them, from the machine's description.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    least_free_bytes: Option<u32>,
     /// See [`engine_room`].
     #[serde(skip_serializing_if = "Option::is_none")]
     engine_room_bytes: Option<u32>,
@@ -121,14 +128,19 @@ impl fmt::Display for EngineSize {
     }
 }
 
+/// The bytes that are left at the ends of the areas that the linker configuration gives
+/// `define = yes`. `None` if there is no such area.
+pub fn free_bytes(image: &Image) -> Option<u32> {
+    image.program.free_bytes().map(|(_, bytes)| bytes).reduce(|a, b| a + b)
+}
+
 /// The memory that the engine could grow to: its own code, tables and state, without the book, and
 /// all that is free. `None` if the linker configuration gives no area `define = yes`.
 pub fn engine_room(image: &Image) -> Result<Option<u32>> {
-    let free = image.program.free_bytes().map(|(_, bytes)| bytes).reduce(|a, b| a + b);
     let is_engine =
         |it: &Item| it.crate_name() == Some("ferric_core") && !it.name.contains("::book::");
     let own: u32 = items(image)?.iter().filter(|it| is_engine(it)).map(Item::bytes).sum();
-    Ok(free.map(|free| free + own + size_of::<ferric_core::Engine>() as u32))
+    Ok(free_bytes(image).map(|free| free + own + size_of::<ferric_core::Engine>() as u32))
 }
 
 /// Maps each image, and lists its `top` largest items.
@@ -158,6 +170,8 @@ fn memory_map(name: &'static str, image: &Image, top: usize) -> Result<MemoryMap
         bytes: segments.iter().map(|segment| segment.bytes).sum(),
         segments,
         stack_bytes: image.stack_bytes,
+        free_bytes: free_bytes(image),
+        least_free_bytes: Description::of(name).map(|machine| machine.memory.least_free_bytes),
         engine_room_bytes: engine_room(image)?,
         crates,
         largest,
@@ -177,13 +191,6 @@ impl fmt::Display for Sizes {
         for map in &self.machines {
             writeln!(f, "{}: {} bytes; stack at most {}", map.name, map.bytes, map.stack_bytes)?;
             map.segments.iter().try_for_each(|segment| writeln!(f, "{segment}"))?;
-            if let Some(room) = map.engine_room_bytes {
-                writeln!(
-                    f,
-                    "  Room for the engine: {room} bytes ({:.1} KB)",
-                    f64::from(room) / 1024.0
-                )?;
-            }
             writeln!(f, "\n         code   data  crate")?;
             for (name, size) in &map.crates {
                 writeln!(f, "{:>13}{:>7}  {name}", size.code_bytes, size.data_bytes)?;
@@ -192,6 +199,11 @@ impl fmt::Display for Sizes {
             map.largest.iter().try_for_each(|item| writeln!(f, "{item}"))?;
             map.engine.iter().try_for_each(|engine| writeln!(f, "\n{engine}"))?;
             writeln!(f)?;
+        }
+        for map in &self.machines {
+            if let Some((free, floor)) = map.free_bytes.zip(map.least_free_bytes) {
+                writeln!(f, "{:<8}{free:>6} bytes free; machine.toml asks for {floor}", map.name)?;
+            }
         }
         Ok(())
     }

@@ -55,7 +55,13 @@ pub struct Atari800 {
 impl Atari800 {
     /// Switches on with `image`: an `.xex` to run, or an `.atr` in drive 1, written to in place.
     pub fn start(image: &Path, atari: Atari) -> Result<Self> {
-        let mut image = image.canonicalize().with_context(|| image.display().to_string())?;
+        Self::start_beside(image, None, atari)
+    }
+
+    /// The same, with `disk` in drive 1 beside an `.xex`.
+    pub(super) fn start_beside(image: &Path, disk: Option<&Path>, atari: Atari) -> Result<Self> {
+        let whole = |path: &Path| path.canonicalize().with_context(|| path.display().to_string());
+        let mut image = whole(image)?;
         let home = tempfile::tempdir()?;
         if atari.protected {
             image = protected_copy(&image, home.path())?;
@@ -80,7 +86,7 @@ impl Atari800 {
         if image.extension().is_some_and(|extension| extension == "xex") {
             command.arg("-run");
         }
-        command.arg(image);
+        command.arg(image).args(disk.map(whole).transpose()?);
         Ok(Self { process: Process::start(command)?, atari, recording, frame, home })
     }
 

@@ -1,11 +1,13 @@
 //! Someone at an emulator's keyboard, who holds the machine to the host's game.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use ferric_game::host::Session;
 use ferric_game::probe::{KEYS, OVER, PHASE, SEED, WAITING};
 
+use super::self_play::DRAWS;
 use super::{Emulator, Input};
 
 /// Three minutes of the machine's time: enough to load from a 1541.
@@ -69,6 +71,26 @@ impl<E: Emulator + ?Sized> Player<E> {
             host.panel()
         );
         Ok(host)
+    }
+
+    /// Has Ferric play a new game against itself at level 1, and fails unless it ends as on the
+    /// host, which is prepared as for [`Player::agree_with_host_after`]. Returns the host's game.
+    ///
+    /// The machine draws the seed, so games are begun until one has so many `plies` on the host.
+    pub fn play_whole_game(
+        &mut self,
+        plies: RangeInclusive<usize>,
+        prepare: impl Fn(&mut Session),
+    ) -> Result<Session> {
+        self.press("p1l1")?;
+        for _ in 0..DRAWS {
+            // Ferric's answer to one move shows the seed.
+            let mut host = self.press("nyp3e2e4")?.agree_with_host_after(&prepare)?;
+            if plies.contains(&host.press("p4").moves().len()) {
+                return self.press("p4")?.agree_with_host_after(prepare);
+            }
+        }
+        bail!("none of {DRAWS} games at level 1 has {plies:?} plies")
     }
 
     /// Saves a screenshot, and fails if it is too plain to be the game.

@@ -5,62 +5,50 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ferric_build::{Image, Machine, Variant, Workspace};
+use ferric_machine::Description;
 use serde::Serialize;
 
-use super::{Apple, AppleDrive, Atari, Atari800, C64, Emulator, Mame, Player, Vice};
+use super::computer::Computer;
+use super::described::{self, description};
+use super::drivers::Setup;
+use super::{Emulator, Player};
 use crate::REPORT_VERSION;
 
 /// Level 2, a few moves of which the last ones leave any book, and a piece picked up.
 const KEYS: &str = "l2g2g3f1g2e2e3g1e2e1g1e2";
 
-type Start = fn(&Path) -> Result<Box<dyn Emulator>>;
-
 /// One way to start one image.
 pub struct Trial {
     /// The row of [`ferric_build::MACHINES`].
     pub machine: &'static str,
-    /// The image's extension.
-    extension: &'static str,
-    /// What sets this trial apart, in a form fit for a file's name.
-    setting: &'static str,
-    start: Start,
+    /// Its place among the trials in that machine's description.
+    index: usize,
 }
 
-const fn trial(
-    machine: &'static str,
-    extension: &'static str,
-    setting: &'static str,
-    start: Start,
-) -> Trial {
-    Trial { machine, extension, setting, start }
-}
+/// Every trial in the machines' descriptions. A machine's first gives its picture for the manual.
+pub static TRIALS: &[Trial] = include!(concat!(env!("OUT_DIR"), "/trials.rs"));
 
-fn vice(image: &Path, ntsc: bool) -> Result<Box<dyn Emulator>> {
-    Ok(Box::new(Vice::start(image, C64 { ntsc, ..C64::default() })?))
+/// Switches `machine` on with `file`, a copy of one of `image`'s, and waits for the game.
+///
+/// If `file` is the program alone, `disk` is in the drive. The emulator is set as in the file's
+/// first trial. Where `./x` cannot install one, the rig's model of the machine stands in.
+pub fn switch_on(
+    machine: &str,
+    image: &Image,
+    file: &Path,
+    disk: Option<&Path>,
+) -> Result<Player<dyn Emulator>> {
+    let machine = description(machine)?;
+    let extension = &described::file(machine, file)?.extension;
+    let emulator = match machine.rig.trials.iter().find(|trial| trial.file == *extension) {
+        Some(trial) if !machine.rig.rare_emulator => {
+            let setup = Setup { file, disk, settings: &trial.settings };
+            (described::driver(machine, trial)?.start)(&setup)?
+        }
+        _ => Box::new(Computer::start(machine, image, file, disk)?),
+    };
+    Player::new(emulator, image.program.label("ferric_probe")?)
 }
-
-fn mame(image: &Path, drive: AppleDrive) -> Result<Box<dyn Emulator>> {
-    Ok(Box::new(Mame::start(image, Apple { drive, ..Apple::default() })?))
-}
-
-fn atari800(image: &Path, ntsc: bool, basic: bool) -> Result<Box<dyn Emulator>> {
-    Ok(Box::new(Atari800::start(image, Atari { ntsc, basic, ..Atari::default() })?))
-}
-
-/// Every trial. A machine's first one gives its picture for the manual.
-pub static TRIALS: &[Trial] = &[
-    trial("c64", "prg", "pal", |image| vice(image, false)),
-    trial("c64", "d64", "ntsc", |image| vice(image, true)),
-    trial("apple2", "po", "block-device", |image| mame(image, AppleDrive::Block)),
-    trial("apple2", "po", "floppy", |image| mame(image, AppleDrive::Floppy)),
-    trial("apple2", "dsk", "floppy", |image| mame(image, AppleDrive::Floppy)),
-    trial("atari", "atr", "pal", |image| atari800(image, false, false)),
-    trial("atari", "atr", "ntsc-basic", |image| atari800(image, true, true)),
-    trial("atari", "xex", "ntsc", |image| atari800(image, true, false)),
-    trial("atari", "xex", "pal-basic", |image| atari800(image, false, true)),
-    #[cfg(unix)]
-    trial("mega65", "prg", "pal", |image| Ok(Box::new(super::Xemu::start(image, None, false)?))),
-];
 
 /// A copy of one of `image`'s files in `folder`, for an emulator to write to.
 pub fn scratch_copy(image: &Image, extension: &str, folder: &Path) -> Result<PathBuf> {
@@ -82,21 +70,28 @@ pub struct Outcome {
 }
 
 impl Trial {
+    fn described(&self) -> (&'static Description, &'static ferric_machine::Trial) {
+        let machine = Description::of(self.machine).expect("a trial comes from a description");
+        (machine, &machine.rig.trials[self.index])
+    }
+
     /// Its name, which is also that of its screenshot.
     pub fn name(&self) -> String {
-        format!("{}-{}-{}", self.machine, self.extension, self.setting)
+        let (machine, trial) = self.described();
+        [&[machine.id.clone(), trial.file.clone()], &trial.settings[..]].concat().join("-")
     }
 
     /// Boots `image`, plays, compares with the host, and leaves a screenshot in `pictures`.
     pub fn run(&self, image: &Image, pictures: &Path) -> Result<Outcome> {
-        #[cfg(unix)]
-        if let ("mega65", Err(reason)) = (self.machine, super::Xemu::card()) {
-            let skipped = Some(reason.to_string());
+        let (machine, trial) = self.described();
+        let driver = described::driver(machine, trial)?;
+        if let skipped @ Some(_) = (driver.absence)() {
             return Ok(Outcome { trial: self.name(), moves: Vec::new(), skipped });
         }
         let play = || -> Result<_> {
             let folder = tempfile::tempdir()?;
-            let emulator = (self.start)(&scratch_copy(image, self.extension, folder.path())?)?;
+            let file = &scratch_copy(image, &trial.file, folder.path())?;
+            let emulator = (driver.start)(&Setup { file, disk: None, settings: &trial.settings })?;
             let mut player = Player::new(emulator, image.program.label("ferric_probe")?)?;
             let moves = player.press(KEYS)?.agree_with_host()?.moves();
             ensure!(moves.len() >= 4, "only {moves:?} were played");

@@ -70,7 +70,12 @@ impl Vice {
     /// Switches on with `image`, a `.prg` or a `.d64`, which then starts as LOAD and RUN would
     /// start it. A disk is written to in place.
     pub fn start(image: &Path, c64: C64) -> Result<Self> {
-        let image = image.canonicalize().with_context(|| image.display().to_string())?;
+        Self::start_beside(image, None, c64)
+    }
+
+    /// The same, with `disk` in the drive if `image` is a `.prg`.
+    pub(super) fn start_beside(image: &Path, disk: Option<&Path>, c64: C64) -> Result<Self> {
+        let whole = |path: &Path| path.canonicalize().with_context(|| path.display().to_string());
         let home = tempfile::tempdir()?;
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
         let mut command = vice_command(home.path())?;
@@ -81,15 +86,18 @@ impl Vice {
         }
         command.args(["-jamaction", "2"]);
         command.args(["-binarymonitor", "-binarymonitoraddress", &format!("ip4://{address}")]);
-        if image.extension().is_some_and(|extension| extension == "prg") {
-            command.args(["-autostartprgmode", "1", "-autostart"]).arg(image);
-        } else {
-            let drive = c64.drive;
+        let is_program = image.extension().is_some_and(|extension| extension == "prg");
+        let drive = c64.drive;
+        if let Some(disk) = if is_program { disk } else { Some(image) } {
             let help = vice_command(home.path())?.arg("-help").output()?.stdout;
             command.arg(virtual_drive_option(&String::from_utf8_lossy(&help), drive)?);
             command.arg(format!("+drive{drive}truedrive"));
             command.arg(format!("-attach{drive}{}", if c64.protected { "ro" } else { "rw" }));
-            command.arg(format!("-{drive}")).arg(image);
+            command.arg(format!("-{drive}")).arg(whole(disk)?);
+        }
+        if is_program {
+            command.args(["-autostartprgmode", "1", "-autostart"]).arg(whole(image)?);
+        } else {
             command.args(["-keybuf", &format!("load\"*\",{drive}\\nrun\\n")]);
         }
         let mut process = Process::start(command)?;

@@ -1,24 +1,66 @@
-//! What is asked of all four machines alike.
+//! What is asked of every machine. `build.rs` lists them, from their descriptions.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::process::Command;
 
 use ferric_build::{Machine, Workspace};
-use ferric_rig::boot::{TRIALS, search_overhead, self_play};
+use ferric_game::host::Session;
+use ferric_game::probe::{OVER, PHASE};
+use ferric_machine::Description;
+use ferric_rig::boot::{TRIALS, search_overhead, self_play_from, switch_on};
 
+use crate::old_saves::OldSaves;
 use crate::support::{image, scratch};
+
+/// Long enough to reach the middle game, and short enough for a slow emulator.
+const WHOLE_GAME: RangeInclusive<usize> = 40..=130;
+
+fn described(machine: &str) -> &'static Description {
+    Description::of(machine).unwrap()
+}
 
 fn boots_and_plays_as_the_host(machine: &str) {
     let pictures = Workspace::find().unwrap().root().join("target/boot");
+    if described(machine).rig.rare_emulator {
+        // The machine's own tests try its emulator where there is one. Here its model stands in.
+        for file in &described(machine).files {
+            let file = scratch(machine, &file.extension);
+            let mut player = switch_on(machine, image(machine), &file.path, None).unwrap();
+            let host = player.press("l2h2h3").unwrap().agree_with_host().unwrap();
+            assert_eq!(host.moves().len(), 2);
+        }
+        return;
+    }
     for trial in TRIALS.iter().filter(|trial| trial.machine == machine) {
         println!("{}", trial.run(image(machine), &pictures).unwrap());
     }
 }
 
-fn plays_itself_as_the_host(machine: &str) {
-    let game = self_play(Machine::named(machine).unwrap(), image(machine), 1).unwrap();
-    println!("{machine}: {game:?}");
-    assert!(game.plies >= 4 && !game.result.is_empty(), "{game:?}");
+/// On the rig's 6502, which sees every move, every write and the stack.
+fn plays_itself_from_every_file_as_the_host(machine: &str) {
+    let (row, image) = (Machine::named(machine).unwrap(), image(machine));
+    for file in &image.files {
+        let game = self_play_from(row, image, file, 1, WHOLE_GAME).unwrap();
+        println!("{}: {game:?}", file.display());
+        assert!(WHOLE_GAME.contains(&game.plies) && !game.result.is_empty(), "{game:?}");
+    }
+}
+
+/// In the machine's emulator. Both checks share one start, since loading takes as long as they do.
+fn every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game(machine: &str) {
+    for file in &described(machine).files {
+        let program = scratch(machine, &file.extension);
+        let saves = OldSaves::for_file(described(machine), file, &program.path);
+        let mut player = switch_on(machine, image(machine), &program.path, saves.disk()).unwrap();
+        let insert = |host: &mut Session| host.drive().slots = saves.slots();
+        let host = player.press("oy").unwrap().agree_with_host_after(insert).unwrap();
+        assert_eq!(host.moves(), saves.moves(), "{}", file.name);
+
+        let host = player.play_whole_game(WHOLE_GAME, insert).unwrap();
+        println!("{}: {} after {} plies", file.name, host.message(), host.moves().len());
+        assert!(host.probe()[PHASE] == OVER && WHOLE_GAME.contains(&host.moves().len()));
+    }
 }
 
 fn spends_its_time_on_the_search(machine: &str) {
@@ -27,10 +69,58 @@ fn spends_its_time_on_the_search(machine: &str) {
     assert!(0.0 < share && share < 0.03, "{share}");
 }
 
-fn leaves_34_kb_for_the_engine(machine: &str) {
-    let room =
-        ferric_rig::engine_room(image(machine)).unwrap().expect("link.cfg defines its areas");
-    assert!(room >= 34 * 1024, "{room}");
+fn leaves_the_free_bytes_that_its_description_promises(machine: &str) {
+    let free = ferric_rig::free_bytes(image(machine)).expect("link.cfg defines its areas");
+    let floor = described(machine).memory.least_free_bytes;
+    assert!(free >= floor, "{free} bytes are free, and machine.toml asks for {floor}");
+}
+
+/// Which of the game's first bytes, where the engine keeps its scalars, lie outside zero page.
+fn scalars_outside_zero_page(lowered: &ferric_lower::Output) -> Vec<u8> {
+    let game = lowered.statics.iter().find(|it| it.rust_name.ends_with("::GAME")).unwrap();
+    let is_named = |offset: &u8| lowered.assembly.contains(&format!(" {}+{offset}\n", game.label));
+    (1..24).filter(is_named).collect()
+}
+
+/// One pointer to the start of the static would keep them all out, at a cycle for each access.
+fn keeps_the_engines_scalars_in_zero_page(machine: &str) {
+    let outside = scalars_outside_zero_page(&image(machine).lowered);
+    assert!(outside.is_empty(), "bytes {outside:?} are outside; see doc/lowering.md");
+}
+
+macro_rules! machine {
+    ($module:ident, $machine:literal) => {
+        machine!($module, $machine:
+            boots_and_plays_as_the_host
+            plays_itself_from_every_file_as_the_host
+            every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game
+            spends_its_time_on_the_search
+            leaves_the_free_bytes_that_its_description_promises
+            keeps_the_engines_scalars_in_zero_page
+        );
+    };
+    ($module:ident, $machine:literal: $($test:ident)*) => {
+        mod $module {
+            $(#[test]
+            fn $test() {
+                super::$test($machine);
+            })*
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/machines.rs"));
+
+/// The control of the check above: with little zero page, it must find scalars outside.
+#[test]
+fn scalars_that_are_crowded_out_of_zero_page_are_noticed() {
+    let ir = Workspace::find().unwrap().package_to_ir("ferric-c64").unwrap();
+    let options = ferric_lower::Options {
+        zero_page_bytes: 48,
+        checked: false,
+        recursion_limit: ferric_core::RECURSION_LIMIT,
+    };
+    assert!(!scalars_outside_zero_page(&ferric_lower::lower(&ir, &options).unwrap()).is_empty());
 }
 
 #[test]
@@ -42,33 +132,5 @@ fn vices_own_tool_reads_the_program_from_both_commodore_disks() {
         c1541.arg(&disk.path).args(["-read", "ferric"]).arg(&extracted);
         assert!(c1541.output().expect("c1541 comes with VICE").status.success());
         assert!(fs::read(extracted).unwrap() == fs::read(&program.path).unwrap(), "{extension}");
-    }
-}
-
-macro_rules! for_machines {
-    ($test:ident: $($machine:ident)*) => {
-        mod $test {
-            $(#[test]
-            fn $machine() {
-                super::$test(stringify!($machine));
-            })*
-        }
-    };
-}
-
-for_machines!(boots_and_plays_as_the_host: c64 apple2 atari);
-for_machines!(plays_itself_as_the_host: c64 apple2 atari mega65);
-for_machines!(spends_its_time_on_the_search: c64 apple2 atari mega65);
-for_machines!(leaves_34_kb_for_the_engine: c64 apple2 atari mega65);
-
-/// One pointer to the start of the static would keep them all out, at a cycle for each access.
-#[test]
-fn the_engines_scalars_are_in_zero_page() {
-    for machine in ["c64", "apple2", "atari", "mega65"] {
-        let lowered = &image(machine).lowered;
-        let game = lowered.statics.iter().find(|s| s.rust_name.ends_with("::GAME")).unwrap();
-        let names = |offset: u8| lowered.assembly.contains(&format!(" {}+{offset}\n", game.label));
-        let outside: Vec<u8> = (1..24).filter(|&offset| names(offset)).collect();
-        assert!(outside.is_empty(), "{machine} has bytes {outside:?} outside; see doc/lowering.md");
     }
 }

@@ -7,4 +7,5 @@ mod c64;
 mod every_machine;
 #[cfg(unix)]
 mod mega65;
+mod old_saves;
 mod support;
