@@ -15,8 +15,10 @@ mod asm;
 mod emit;
 mod error;
 mod graph;
+mod inspect;
 mod narrow;
 mod parse;
+mod pass;
 mod pipeline;
 mod select;
 mod split;
@@ -24,6 +26,7 @@ mod weights;
 mod wide;
 
 pub use error::Error;
+use inspect::Inspector;
 
 /// What the machine allows, and what kind of build this is.
 #[derive(Debug, Clone)]
@@ -71,20 +74,39 @@ pub struct Output {
 /// # Errors
 /// If the IR is malformed or outside the subset. The error names the Rust function.
 pub fn lower(ir: &str, options: &Options) -> Result<Output, Error> {
-    pipeline::run(ir, options)
+    pipeline::run(ir, options, &mut Inspector::default())
+}
+
+/// Prints each function whose Rust name contains `function`, as `pass` leaves it. The text is for
+/// people, and may change. If the lowering fails later on, the text ends with the error.
+///
+/// # Errors
+/// If there is no such function or pass, with the choices; or if the lowering fails before `pass`.
+pub fn dump(ir: &str, options: &Options, function: &str, pass: &str) -> Result<String, Error> {
+    let mut inspector = Inspector::printing(function, pass)?;
+    match (pipeline::run(ir, options, &mut inspector), inspector.text) {
+        (Ok(_), text) if text.is_empty() => {
+            Err(Error::new(format!("`{function}` is never called, so `{pass}` does not see it")))
+        }
+        (Err(error), text) if text.is_empty() => Err(error),
+        (Err(error), text) => Ok(format!("{text}\n{error}\n")),
+        (Ok(_), text) => Ok(text),
+    }
 }
 
 /// Runs `ferric_main` in an interpreter, and returns the bytes that it leaves in the exported
 /// static `result`. Tests compare lowered code with this.
 ///
 /// # Errors
-/// If the IR is outside the subset, uses assembly, panics, or runs more than `steps` blocks.
+/// If the IR is outside the subset, uses assembly, panics, breaks a promise that it makes, or
+/// runs more than `steps` blocks.
 pub fn interpret(ir: &str, result: &str, steps: u64) -> Result<Vec<u8>, Error> {
     let (module, runtime) = parse::parse(ir)?;
     let index = module.globals.iter().position(|global| global.symbol.as_deref() == Some(result));
     let index =
         index.ok_or_else(|| Error::new(format!("it uses no exported static `{result}`")))?;
     let mut interpreter = wide::interpret::Interpreter::new(&module, &runtime, steps)?;
+    interpreter.checks_promises = true;
     interpreter.call(0, Vec::new(), 0)?;
     let start = usize::from(interpreter.bases[index]);
     Ok(interpreter.memory[start..][..module.globals[index].bytes.len()].to_vec())

@@ -1,116 +1,215 @@
-//! The row of passes.
+//! The row of passes. The inspector sees each function after each of them.
 
 use std::collections::BTreeMap;
 
+use crate::asm::frames::{self, Homes};
+use crate::asm::verify::Placement;
 use crate::error::Result;
 use crate::graph::{self, Set};
+use crate::inspect::Inspector;
 use crate::narrow::alias::Memory;
 use crate::narrow::calls::Convention;
 use crate::narrow::recursion::Recursion;
 use crate::narrow::{self, calls, coalesce, defer, flow, fold, liveness, pairs, schedule, statics};
+use crate::pass::Pass;
 use crate::split::{ARGUMENT_BYTES, split};
 use crate::weights::{self, Weights};
+use crate::wide::ranges::Ranges;
+use crate::wide::runtime::Runtime;
 use crate::wide::{
-    Address, Callee, Global, Module, Storage, branches, legalize, phis, pointers, profile,
+    self, Address, Callee, Global, Module, Storage, branches, legalize, phis, pointers, profile,
 };
 use crate::{Options, Output, asm, emit, parse, select};
 
-pub fn run(ir: &str, options: &Options) -> Result<Output> {
-    // 1. Parse, and reduce the wide form to what the 6502 can do.
-    let (mut module, runtime) = parse::parse(ir)?;
-    for function in &mut module.functions {
-        branches::prune(function, options.checked);
-        phis::run(function);
-        legalize::run(function, &runtime);
-        branches::expand_selects(function);
-        branches::short_circuit(function);
-        branches::isolate_edges(function);
-    }
-    let reach = graph::closure(&module.call_graph());
-    // A caller reaches all that its callee does, and one more unless they are in one cycle.
-    let mut callees_first: Vec<usize> = reach[0].iter().filter(|&f| f != 0).chain([0]).collect();
-    callees_first.sort_by_key(|&f| reach[f].iter().filter(|&callee| callee != f).count());
-    pointers::check_recursive_frames(&module, &reach)?;
-    let backward = pointers::backward_reach(&module);
-    let profile = profile::run(&mut module, &runtime)?;
-
-    // 2. Split into bytes.
-    let arguments = add_static(&mut module, "ferric_args", ARGUMENT_BYTES);
-    let global = module.globals.last_mut().expect("it was just added");
-    (global.storage, global.symbol) = (Storage::External, Some(global.rust_name.clone()));
-    let depth = add_static(&mut module, "recursion depth", 1);
-    let mut functions = vec![narrow::Function::default(); module.functions.len()];
-    for &index in &callees_first {
-        functions[index] = split(&module, &module.functions[index], arguments)?;
-        flow::run(&mut functions[index]);
-        liveness::remove_dead(&mut functions[index]);
-    }
-    let memory = Memory::new(&module, &functions, &backward, &reach);
-    let callers_first: Vec<usize> = callees_first.iter().rev().copied().collect();
-    let runs = match profile {
-        Some(calls) => weights::measured_calls(&calls, &reach),
-        None => weights::guessed_calls(&module, &functions, &callers_first, &reach),
-    };
-    let call_sites = call_sites(&functions);
-
-    // 3. Compile each function, once its callees have chosen their conventions.
-    let mut conventions: Vec<Option<Convention>> = vec![None; functions.len()];
-    let mut compiled = BTreeMap::new();
-    for &index in &callees_first {
-        let function = &mut functions[index];
-        let cycle: Set =
-            reach[index].iter().filter(|&other| reach[other].contains(index)).collect();
-        let recursive = cycle.contains(index);
-        calls::run(function, &conventions, &cycle);
-        optimize(function, &memory, runs[index]);
-        if recursive {
-            let name = format!("{} (saved)", module.functions[index].rust_name);
-            let column = || add_static(&mut module, &name, options.recursion_limit.into());
-            Recursion { index, cycle: &cycle, depth, checked: options.checked }
-                .run(function, column);
-        }
-        let weights = Weights::new(function, runs[index]);
-        let (mut code, params) =
-            select::select(function, &memory, &weights, recursive, call_sites[index]);
-        asm::peephole::run(&mut code);
-        conventions[index] =
-            Some(Convention { params, clobbers: code.clobbers(), tests_result: code.tests_result });
-        compiled.insert(index, code);
-    }
-
-    // 4. Place the variables, and print.
-    let movable = |address: Address| {
-        let global = address.global.map(|global| &module.globals[usize::from(global)]);
-        let writable =
-            |global: &&Global| matches!(global.storage, Storage::Variable | Storage::Frame(_));
-        let starts_zero = |global: &Global| {
-            global.addresses.is_empty() && global.bytes.get(usize::from(address.offset)) == Some(&0)
-        };
-        memory.is_private(address) && global.filter(writable).is_some_and(starts_zero)
-    };
-    let zero_page = options.zero_page_bytes.min(256).saturating_sub(ARGUMENT_BYTES as u16);
-    let homes = asm::frames::allocate(&compiled, &reach, movable, zero_page)?;
-    Ok(emit::emit(&emit::Program {
-        module: &module,
-        functions: &compiled,
-        homes: &homes,
-        reach: &reach,
-        depth,
-        options,
-    }))
+struct Pipeline<'a> {
+    options: &'a Options,
+    inspector: &'a mut Inspector,
+    module: Module,
+    /// For each function, all that it calls, however indirectly.
+    reach: Vec<Set>,
+    /// The functions that the entry reaches, each after those that it calls.
+    callees_first: Vec<usize>,
 }
 
-/// The passes over the narrow form that every function takes.
-fn optimize(function: &mut narrow::Function, memory: &Memory, runs: f64) {
-    liveness::remove_dead(function);
-    defer::run(function, memory, &Weights::new(function, runs));
-    schedule::run(function, memory);
-    statics::run(function, memory);
-    pairs::run(function);
-    coalesce::run(function, &Weights::new(function, runs).blocks);
+pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Output> {
+    // 1. Parse, and reduce the wide form to what the 6502 can do.
+    let (module, runtime) = parse::parse(ir)?;
+    inspector.choose(&module)?;
+    let (reach, callees_first) = Default::default();
+    let mut this = Pipeline { options, inspector, module, reach, callees_first };
+    this.reduce(&runtime)?;
+    let backward = this.follow_pointers()?;
+    let profile = profile::run(&mut this.module, &runtime)?;
+    this.each_wide(Pass::Profile, |_| {})?;
+
+    // 2. Split into bytes.
+    let arguments = add_static(&mut this.module, "ferric_args", ARGUMENT_BYTES);
+    let global = this.module.globals.last_mut().expect("it was just added");
+    (global.storage, global.symbol) = (Storage::External, Some(global.rust_name.clone()));
+    let depth = add_static(&mut this.module, "recursion depth", 1);
+    let functions = this.split(arguments)?;
+    let memory = Memory::new(&this.module, &functions, &backward, &this.reach);
+    for (index, function) in this.module.functions.iter().enumerate() {
+        let print = || memory.print(&this.module, index);
+        this.inspector.analysis(Pass::Alias, &function.rust_name, print)?;
+    }
+    let callers_first: Vec<usize> = this.callees_first.iter().rev().copied().collect();
+    let runs = match profile {
+        Some(calls) => weights::measured_calls(&calls, &this.reach),
+        None => weights::guessed_calls(&this.module, &functions, &callers_first, &this.reach),
+    };
+
+    // 3. Compile each function, once its callees have chosen their conventions.
+    let compiled = this.compile(functions, &memory, &runs, depth)?;
+
+    // 4. Place the variables, and print.
+    let homes = this.place(&compiled, &memory)?;
+    let output = emit::emit(&emit::Program {
+        module: &this.module,
+        functions: &compiled,
+        homes: &homes,
+        reach: &this.reach,
+        depth,
+        options,
+    });
+    this.inspector.emitted(&output)?;
+    Ok(output)
+}
+
+impl Pipeline<'_> {
+    fn each_wide(&mut self, pass: Pass, run: impl Fn(&mut wide::Function)) -> Result<()> {
+        (0..self.module.functions.len()).try_for_each(|index| {
+            run(&mut self.module.functions[index]);
+            self.inspector.wide(pass, &self.module, index)
+        })
+    }
+
+    fn reduce(&mut self, runtime: &Runtime) -> Result<()> {
+        let checked = self.options.checked;
+        self.each_wide(Pass::Parse, |_| {})?;
+        self.each_wide(Pass::Prune, |function| branches::prune(function, checked))?;
+        self.each_wide(Pass::Phis, phis::run)?;
+        self.each_wide(Pass::Legalize, |function| legalize::run(function, runtime))?;
+        self.each_wide(Pass::Diamonds, branches::expand_selects)?;
+        self.each_wide(Pass::Conditions, branches::short_circuit)?;
+        self.each_wide(Pass::Edges, branches::isolate_edges)?;
+        for function in &self.module.functions {
+            let print =
+                || wide::print::function(&self.module, function, Some(&Ranges::new(function)));
+            self.inspector.analysis(Pass::Ranges, &function.rust_name, print)?;
+        }
+        let reach = graph::closure(&self.module.call_graph());
+        // A caller reaches all that its callee does, and one more unless they are in one cycle.
+        self.callees_first = reach[0].iter().filter(|&f| f != 0).chain([0]).collect();
+        self.callees_first.sort_by_key(|&f| reach[f].iter().filter(|&callee| callee != f).count());
+        self.reach = reach;
+        Ok(())
+    }
+
+    /// Returns how far back a pointer may step in each static.
+    fn follow_pointers(&mut self) -> Result<Vec<u16>> {
+        pointers::check_recursive_frames(&self.module, &self.reach)?;
+        let backward = pointers::backward_reach(&self.module);
+        for function in &self.module.functions {
+            let print = || pointers::print(&self.module, &backward);
+            self.inspector.analysis(Pass::Pointers, &function.rust_name, print)?;
+        }
+        Ok(backward)
+    }
+
+    fn split(&mut self, arguments: Address) -> Result<Vec<narrow::Function>> {
+        let module = &self.module;
+        let mut functions = vec![narrow::Function::default(); module.functions.len()];
+        for &index in &self.callees_first {
+            let function = &mut functions[index];
+            *function = split(module, &module.functions[index], arguments)?;
+            self.inspector.narrow(Pass::Split, module, index, function)?;
+            sweep(function);
+            self.inspector.narrow(Pass::Sweep, module, index, function)?;
+        }
+        Ok(functions)
+    }
+
+    fn compile(
+        &mut self,
+        mut functions: Vec<narrow::Function>,
+        memory: &Memory,
+        runs: &[f64],
+        depth: Address,
+    ) -> Result<BTreeMap<usize, asm::Function>> {
+        let Self { options, inspector, module, reach, callees_first } = self;
+        let call_sites = call_sites(&functions);
+        let mut conventions: Vec<Option<Convention>> = vec![None; functions.len()];
+        let mut compiled = BTreeMap::new();
+        for &index in callees_first.iter() {
+            let function = &mut functions[index];
+            let cycle: Set =
+                reach[index].iter().filter(|&other| reach[other].contains(index)).collect();
+            let recursive = cycle.contains(index);
+            let weights = |function: &narrow::Function| Weights::new(function, runs[index]);
+            let mut step = |pass, run: &dyn Fn(&mut narrow::Function)| {
+                run(function);
+                inspector.narrow(pass, module, index, function)
+            };
+            step(Pass::Calls, &|f| calls::run(f, &conventions, &cycle))?;
+            step(Pass::Defer, &|f| defer::run(f, memory, &weights(f)))?;
+            step(Pass::Schedule, &|f| schedule::run(f, memory))?;
+            step(Pass::Statics, &|f| statics::run(f, memory))?;
+            step(Pass::Pairs, &pairs::run)?;
+            step(Pass::Coalesce, &|f| coalesce::run(f, &weights(f).blocks))?;
+            step(Pass::Flow, &sweep)?;
+            step(Pass::Fold, &fold::run)?;
+            if recursive {
+                let name = format!("{} (saved)", module.functions[index].rust_name);
+                let column = || add_static(module, &name, options.recursion_limit.into());
+                Recursion { index, cycle: &cycle, depth, checked: options.checked }
+                    .run(function, column);
+            }
+            inspector.narrow(Pass::Recursion, module, index, function)?;
+
+            let (mut code, params) =
+                select::select(function, memory, &weights(function), recursive, call_sites[index]);
+            inspector.asm(Pass::Select, module, index, &code)?;
+            asm::peephole::run(&mut code);
+            inspector.asm(Pass::Peephole, module, index, &code)?;
+            let (clobbers, tests_result) = (code.clobbers(), code.tests_result);
+            conventions[index] = Some(Convention { params, clobbers, tests_result });
+            compiled.insert(index, code);
+        }
+        Ok(compiled)
+    }
+
+    fn place(
+        &mut self,
+        compiled: &BTreeMap<usize, asm::Function>,
+        memory: &Memory,
+    ) -> Result<Homes> {
+        let module = &self.module;
+        let movable = |address: Address| {
+            let global = address.global.map(|global| &module.globals[usize::from(global)]);
+            let writable =
+                |global: &&Global| matches!(global.storage, Storage::Variable | Storage::Frame(_));
+            let starts_zero = |global: &Global| {
+                let first = global.bytes.get(usize::from(address.offset));
+                global.addresses.is_empty() && first == Some(&0)
+            };
+            memory.is_private(address) && global.filter(writable).is_some_and(starts_zero)
+        };
+        let zero_page = self.options.zero_page_bytes.min(256).saturating_sub(ARGUMENT_BYTES as u16);
+        let homes = frames::allocate(compiled, &self.reach, movable, zero_page)?;
+        let placement = Placement::new(compiled, &homes, &self.reach);
+        for (&index, function) in compiled {
+            let print = || asm::print::function(module, index, function, Some(&homes));
+            let name = &module.functions[index].rust_name;
+            self.inspector.after(Pass::Frames, name, print, || placement.run(index))?;
+        }
+        Ok(homes)
+    }
+}
+
+fn sweep(function: &mut narrow::Function) {
     flow::run(function);
     liveness::remove_dead(function);
-    fold::run(function);
 }
 
 fn add_static(module: &mut Module, name: &str, size: usize) -> Address {

@@ -20,6 +20,7 @@ pub enum Home {
     Frames(u16),
 }
 
+#[derive(Default)]
 pub struct Homes {
     pub locals: BTreeMap<Local, Home>,
     /// The bytes that leave their statics for zero page.
@@ -92,12 +93,7 @@ pub fn allocate(
         slots[pointer_slots..].iter().map(|slot| (slot.weight, Ok(slot))).collect();
     claims.extend(statics.into_iter().map(|(address, weight)| (weight, Err(address))));
     claims.sort_by_key(|claim| std::cmp::Reverse(claim.0));
-    let mut homes = Homes {
-        locals: BTreeMap::new(),
-        statics: BTreeMap::new(),
-        zero_page_bytes: 0,
-        frame_bytes: 0,
-    };
+    let mut homes = Homes::default();
     for claim in
         slots[..pointer_slots].iter().map(Ok).chain(claims.into_iter().map(|claim| claim.1))
     {

@@ -3,6 +3,8 @@
 pub mod frames;
 pub mod liveness;
 pub mod peephole;
+pub mod print;
+pub mod verify;
 
 use std::rc::Rc;
 
@@ -154,6 +156,8 @@ pub struct Function {
     /// For each parameter byte, its variable if it is passed in memory.
     pub params: Vec<Option<Var>>,
     pub outgoing: Vec<Outgoing>,
+    /// The registers that hold parameters.
+    pub inputs: Registers<bool>,
     pub results: Registers<bool>,
     pub tests_result: bool,
 }

@@ -25,11 +25,12 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
     let frames = format!(".export frames, frames_end\nframes:\t.res {frame_bytes}\nframes_end:\n");
     segments.extend([("BSS", frames), ("PAGES", String::new())]);
     for (index, global) in used.iter().map(|index| (index, &globals[index])) {
-        if matches!(global.storage, Storage::External | Storage::Frame(_)) {
+        if global.storage == Storage::External || is_overlaid(global) {
             continue;
         }
         let (label, text) = (names.global(index), segments.entry(segment(global)).or_default());
-        let align = if global.align == 256 { ".align 256\n" } else { "" };
+        let align =
+            if global.align > 1 { format!(".align {}\n", global.align) } else { String::new() };
         _ = writeln!(text, "; {}\n{align}.export {label}, {label}_end\n{label}:", global.rust_name);
         _ = writeln!(text, "{}{label}_end:", contents(global, names));
         symbols.push(Symbol { label, rust_name: global.rust_name.clone() });
@@ -52,9 +53,14 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
     (out, symbols)
 }
 
+/// Whether it is a stack slot that shares memory with others. An aligned one has its own.
+fn is_overlaid(global: &Global) -> bool {
+    matches!(global.storage, Storage::Frame(_)) && global.align <= 1
+}
+
 fn segment(global: &Global) -> &str {
-    let cleared = global.is_zero() && global.storage == Storage::Variable;
-    global.section.as_deref().unwrap_or(match (global.align == 256, cleared) {
+    let cleared = global.is_zero() && global.storage != Storage::Constant;
+    global.section.as_deref().unwrap_or(match (global.align > 1, cleared) {
         (true, true) => "PAGES",
         (true, false) => "TABLES",
         (false, true) => "BSS",
@@ -64,7 +70,7 @@ fn segment(global: &Global) -> &str {
 }
 
 fn contents(global: &Global, names: &Names<'_>) -> String {
-    if global.is_zero() && (global.storage == Storage::Variable || global.section.is_some()) {
+    if global.is_zero() && (global.storage != Storage::Constant || global.section.is_some()) {
         return format!("\t.res {}\n", global.bytes.len());
     }
     let (mut out, mut start) = (String::new(), 0);
@@ -115,7 +121,8 @@ fn stack_slots(program: &Program<'_>, used: &Set) -> (Vec<(usize, usize)>, usize
     for function in order {
         let callers = (0..reach.len()).filter(|&caller| reach[caller].contains(function));
         let mut top = callers.map(|caller| tops[caller]).fold(floor, usize::max);
-        for slot in used.iter().filter(|&slot| globals[slot].storage == Storage::Frame(function)) {
+        let is_own = |slot: &Global| slot.storage == Storage::Frame(function) && is_overlaid(slot);
+        for slot in used.iter().filter(|&slot| is_own(&globals[slot])) {
             slots.push((slot, top));
             top += globals[slot].bytes.len();
         }

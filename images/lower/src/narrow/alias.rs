@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::{Byte, Function, Inst, Place};
 use crate::graph::Set;
-use crate::wide::{Address, Callee, Module, Storage};
+use crate::wide::{Address, Callee, Module, Storage, print};
 
 #[derive(Default)]
 pub struct Memory {
@@ -75,6 +75,24 @@ impl Memory {
     pub fn is_private(&self, address: Address) -> bool {
         let shared = address.global.and_then(|global| self.shared.get(usize::from(global)));
         shared.is_some_and(|shared| !shared.contains(address.offset.into()))
+    }
+
+    /// The shared bytes of each static, and the private ones that `function` may write.
+    pub fn print(&self, module: &Module, function: usize) -> String {
+        let spans = |addresses: Vec<Address>| {
+            let span = |run: &[Address]| match run.len() {
+                1 => print::address(module, run[0]),
+                bytes => format!("{} ({bytes} bytes)", print::address(module, run[0])),
+            };
+            print::list(addresses.chunk_by(|a, b| a.plus(1) == *b).map(span))
+        };
+        let shared = self.shared.iter().enumerate().flat_map(|(global, bytes)| {
+            bytes.iter().map(move |offset| Address::of(global).plus(offset as u16))
+        });
+        let written = self.writes[function].iter().copied().filter(|&at| self.is_private(at));
+        let name = &module.functions[function].rust_name;
+        let (shared, written) = (spans(shared.collect()), spans(written.collect()));
+        format!("shared: [{shared}]\nprivate, and written by {name} or its callees: [{written}]\n")
     }
 
     /// Whether writing one place may change the other. Variables are not memory.

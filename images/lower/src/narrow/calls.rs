@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::{Byte, Call, Function, Inst, Op, Outgoing, Registers};
+use super::{Byte, Call, Function, Inst, Op, Outgoing, Registers, liveness};
 use crate::graph::Set;
 use crate::wide::Callee;
 
@@ -38,6 +38,8 @@ pub fn run(function: &mut Function, conventions: &[Option<Convention>], cycle: &
         }
         function.blocks[index].insts = insts;
     }
+    // An argument that its callee never reads need not be made.
+    liveness::remove_dead(function);
 }
 
 fn pass(

@@ -11,9 +11,11 @@ pub mod flow;
 pub mod fold;
 pub mod liveness;
 pub mod pairs;
+pub mod print;
 pub mod recursion;
 pub mod schedule;
 pub mod statics;
+pub mod verify;
 
 use std::rc::Rc;
 

@@ -103,12 +103,7 @@ impl<'a> Body<'_, 'a> {
         }
         let module = &mut self.parser.module;
         let storage = Storage::Frame(module.functions.len());
-        module.globals.push(Global {
-            storage,
-            align: 1,
-            bytes: vec![0; size],
-            ..Global::default()
-        });
+        module.globals.push(Global { storage, align, bytes: vec![0; size], ..Global::default() });
         Ok(Operand::Address(Address::of(module.globals.len() - 1)))
     }
 

@@ -75,6 +75,7 @@ pub fn select(
     let mut out = selector.assemble(&contracts);
     let in_memory = |(&var, &passing)| (passing == Passing::Memory).then_some(var);
     out.params = function.params.iter().zip(&passing).map(in_memory).collect();
+    out.inputs = [A, X, Y].map(|reg| passing.contains(&Passing::Register(reg)));
     (out, passing)
 }
 

@@ -75,7 +75,8 @@ fn expand_select(function: &mut Function, block: usize, first: usize, uses: &[u3
     rest.retain(|inst| {
         let Op::Select(on, a, b) = inst.op else { return true };
         let same = on == condition || compare(on).is_some_and(|on| Some(on) == compare(condition));
-        let joins = same && !later.contains(&a) && !later.contains(&b);
+        // The uses of one that only a fact needs are not counted, so it must not draw work along.
+        let joins = same && uses[inst.result] > 0 && !later.contains(&a) && !later.contains(&b);
         phis.extend(joins.then(|| Phi { result: inst.result, inputs: vec![(yes, a), (no, b)] }));
         !joins
     });

@@ -2,7 +2,7 @@
 //! against, and it takes profiles.
 
 use super::runtime::Runtime;
-use super::{Address, Callee, Exit, Module, Op, Operand, arithmetic, byte_count, mask};
+use super::{Address, Callee, Exit, Function, Module, Op, Operand, arithmetic, byte_count, mask};
 use crate::error::{Error, Result};
 
 const FIRST_STATIC: usize = 0x200;
@@ -18,6 +18,8 @@ pub struct Interpreter<'a> {
     pub counts: Vec<Vec<[u64; 2]>>,
     /// Volatile accesses are taken to be hardware, and not memory.
     pub avoids_hardware: bool,
+    /// A false `assume` or `range` is an error. Once passes have run, a fact may lack its inputs.
+    pub checks_promises: bool,
     /// The last error was a use of hardware or assembly.
     met_hardware: bool,
 }
@@ -44,6 +46,7 @@ impl<'a> Interpreter<'a> {
             steps_left: steps,
             counts,
             avoids_hardware: false,
+            checks_promises: false,
             met_hardware: false,
         };
         for (index, global) in module.globals.iter().enumerate() {
@@ -110,6 +113,9 @@ impl<'a> Interpreter<'a> {
                 let bits = function.values[inst.result].bits;
                 values[inst.result] = self.execute(&inst.op, bits, &values, depth)? & mask(bits);
             }
+            if self.checks_promises {
+                self.check_promises(function, current, &values)?;
+            }
             previous = current;
             current = match block.exit {
                 Exit::Jump(to) => to,
@@ -122,6 +128,22 @@ impl<'a> Interpreter<'a> {
                 Exit::Panic => return fail("it panics"),
                 Exit::Unreachable => return fail("it reaches `unreachable`"),
             };
+        }
+    }
+
+    fn check_promises(&self, function: &Function, index: usize, values: &[u128]) -> Result<()> {
+        let block = &function.blocks[index];
+        let mut defined = (0..function.params).chain(block.insts.iter().map(|inst| inst.result));
+        let strays = |value: usize| {
+            let range = function.values[value].range;
+            range.is_some_and(|(low, high)| !(low..=high).contains(&values[value]))
+        };
+        if defined.any(strays) {
+            Err(Error::new("a value is outside its `range`"))
+        } else if block.facts.iter().any(|&(fact, truth)| (self.read(fact, values) != 0) != truth) {
+            Err(Error::new("an `assume` is false"))
+        } else {
+            Ok(())
         }
     }
 

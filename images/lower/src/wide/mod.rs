@@ -10,9 +10,11 @@ pub mod interpret;
 pub mod legalize;
 pub mod phis;
 pub mod pointers;
+pub mod print;
 pub mod profile;
 pub mod ranges;
 pub mod runtime;
+pub mod verify;
 
 pub type Value = usize;
 pub type Bits = u32;

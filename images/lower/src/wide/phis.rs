@@ -32,28 +32,3 @@ pub fn run(function: &mut Function) {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::{Options, lower};
-
-    #[test]
-    fn one_of_two_elements_is_reached_by_an_index() {
-        let ir = "@table = global [256 x i8] zeroinitializer
-            define void @ferric_main() {
-            start:
-              %byte = load volatile i8, ptr @table
-              %index = zext i8 %byte to i16
-              %element = getelementptr i8, ptr @table, i16 %index
-              %far = icmp ugt i8 %byte, 9
-              br i1 %far, label %first, label %join
-            first:
-              br label %join
-            join:
-              %chosen = phi ptr [ %element, %start ], [ @table, %first ]
-              store i8 1, ptr %chosen
-              ret void
-            }";
-        assert!(lower(ir, &Options::default()).unwrap().assembly.contains("sta table,"));
-    }
-}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ranges::Ranges;
-use super::{Binary, Callee, Exit, Module, Op, Operand, Storage};
+use super::{Address, Binary, Callee, Exit, Module, Op, Operand, Storage, print};
 use crate::error::{Error, Result};
 use crate::graph::{self, Set};
 
@@ -108,6 +108,16 @@ pub fn backward_reach(module: &Module) -> Vec<u16> {
         }
     }
     (0..module.globals.len() as u16).map(|g| reach.get(&g).copied().unwrap_or(u16::MAX)).collect()
+}
+
+/// The result of `backward_reach` as text.
+pub fn print(module: &Module, backward: &[u16]) -> String {
+    let line = |(global, &offset): (usize, &u16)| {
+        let lowest = print::address(module, Address::of(global).plus(offset));
+        (offset != u16::MAX).then(|| format!("a pointer may step back to {lowest}\n"))
+    };
+    let text: String = backward.iter().enumerate().filter_map(line).collect();
+    if text.is_empty() { "no pointer steps back\n".to_owned() } else { text }
 }
 
 /// Frames are static, so a stack slot must hold nothing while its function runs again.
