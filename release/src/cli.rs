@@ -106,6 +106,9 @@ enum Task {
         /// Accept the short ladder, for a rehearsal
         #[arg(long)]
         short: bool,
+        /// Rewrite only what the docs take from each machine.toml, which needs no report
+        #[arg(long, conflicts_with_all = ["report", "short"])]
+        machines: bool,
     },
     /// Boot the images and keep their pictures in doc/screenshots
     Screenshots {
@@ -201,7 +204,10 @@ impl Cli {
                 ferric_disk::write_atomically(out.join(&name), bytes)?;
                 self.list(&[out.join(name).display().to_string()])
             }
-            Task::Figures { report, short } => {
+            Task::Figures { machines: true, .. } => {
+                self.list(&figures::update_machines(&Checkout::find()?)?)
+            }
+            Task::Figures { report, short, .. } => {
                 let (checkout, bytes) = (Checkout::find()?, format::read_file(report)?);
                 let (name, image) = (report.to_string_lossy(), build::engine_hash(&checkout)?);
                 self.list(&figures::update(&checkout, &bytes, &name, &image, *short)?)

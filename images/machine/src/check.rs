@@ -66,6 +66,7 @@ mod tests {
         order = 2
         needs = "Any."
         emulators = "VICE"
+        manual = "None."
         assembly = []
         clock = { hertz = 2000, program_hertz = 1500, frame_hertz = 50 }
         [memory]

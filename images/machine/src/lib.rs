@@ -27,6 +27,8 @@ pub struct Description {
     pub needs: String,
     /// Emulators that a player could use, such as `AppleWin or MAME`.
     pub emulators: String,
+    /// What else a player should know, for the manual: its own keys, and where saves go. Markdown.
+    pub manual: String,
     /// Its speed.
     pub clock: Clock,
     /// Its memory. The addresses are in the `link.cfg` beside the description.
@@ -85,9 +87,9 @@ pub struct File {
     pub format: String,
     /// Whether it is a disk that takes saves, rather than the program alone.
     pub disk: bool,
-    /// What it is for, in a sentence.
+    /// What it is for, in a sentence of Markdown.
     pub purpose: String,
-    /// How a player starts it.
+    /// How a player starts it, in a line of Markdown for each step.
     pub steps: Vec<String>,
 }
 

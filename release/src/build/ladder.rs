@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use ferric_machine::Description;
 
 use super::Options;
 use super::tools::{STOCKFISH_HASH, Tools};
@@ -32,9 +33,14 @@ fn decides_games(name: &str) -> bool {
     GAME_INPUTS.iter().any(|start| name.starts_with(start))
 }
 
-/// Of all in the source that decides a figure, but for the engine.
+/// Of all that decides a figure, but for the engine.
 pub fn fingerprint(source: &Files) -> String {
-    format::fingerprint(source, |name| decides_games(name) || name.starts_with(ANCHOR_FOLDER))
+    let mut inputs =
+        format::fingerprint(source, |name| decides_games(name) || name.starts_with(ANCHOR_FOLDER));
+    for machine in Description::all() {
+        inputs += &format!("\n{} {}", machine.name, machine.clock.program_hertz);
+    }
+    sha256(inputs.as_bytes())
 }
 
 /// Where the journal of this engine's ladder is kept. `image` is its hash.

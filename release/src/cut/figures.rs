@@ -19,7 +19,7 @@ use crate::report::{self, Strength};
 pub const RECORD: &str = "doc/figures.json";
 const FORMAT: u32 = 1;
 /// Those that the ladder's report alone decides. The others are [`measures::NAMES`].
-const OF_THE_LADDER: [&str; 4] = ["headline", "ratings", "anchor", "ladder"];
+const OF_THE_LADDER: [&str; 5] = ["headline", "ratings", "anchor", "ladder", "times"];
 /// A line that marks figures which an author measured, and only an author can renew.
 const STAMP: &str = "<!-- engine ";
 /// The pages that exist to quote figures.
@@ -98,7 +98,8 @@ impl Record {
         strength.check_engine(image).context(RECORD)?;
         ensure!(
             record.inputs == ladder::fingerprint(source),
-            "{RECORD}: the ladder's openings, plan, anchor or cycle counter have changed"
+            "{RECORD}: the ladder's openings, plan, anchor or cycle counter have changed, or the \
+             machines' names or speeds"
         );
         ensure!(!full || strength.length == "full", "{RECORD}: the figures are of a short ladder");
         Ok(record)
@@ -159,8 +160,8 @@ pub fn update(
 
     let mut written = Files::from([(RECORD.to_owned(), format::to_json(&record)?)]);
     for (page, text) in pages(&source) {
-        let mut new = text.to_owned();
-        for block in blocks(page, text)?.into_iter().rev() {
+        let mut new = report::with_machines(page, text, &source)?;
+        for block in blocks(page, &new.clone())?.into_iter().rev() {
             new.replace_range(block.range, &record.fill(block.name)?);
         }
         written.insert(page.clone(), new.into_bytes());
@@ -169,6 +170,24 @@ pub fn update(
     checkout.write(&written)?;
     check_stamps(&source, image)?;
     Ok(written.into_keys().collect())
+}
+
+/// The pages that no longer say what the machines' descriptions do, as they should be.
+fn with_todays_machines(source: &Files) -> Result<Files> {
+    let mut changed = Files::new();
+    for (page, text) in pages(source) {
+        let text = format::plain_text(text.as_bytes());
+        let new = report::with_machines(page, &text, source)?;
+        changed.extend((new != text).then(|| (page.clone(), new.into_bytes())));
+    }
+    Ok(changed)
+}
+
+/// Rewrites only what the docs take from the machines' descriptions. Returns the files that changed.
+pub fn update_machines(checkout: &Checkout) -> Result<Vec<String>> {
+    let changed = with_todays_machines(&checkout.source()?)?;
+    checkout.write(&changed)?;
+    Ok(changed.into_keys().collect())
 }
 
 pub fn check_present(source: &Files) -> Result<()> {
@@ -227,6 +246,12 @@ pub fn check(source: &Files, image: &str, full: bool) -> Result<()> {
         edited.is_empty(),
         "{}: these figures are not what {RECORD} gives. {ADVICE}",
         edited.join(", ")
+    );
+    let outdated: Vec<_> = with_todays_machines(source)?.into_keys().collect();
+    ensure!(
+        outdated.is_empty(),
+        "{}: the machines are not as their descriptions have them; run `./x figures --machines`",
+        outdated.join(", ")
     );
     Ok(())
 }

@@ -83,7 +83,7 @@ pub fn write(
     report::fill(
         "notes.md",
         &json!({
-            "machines": report::machine_views(release)?,
+            "machines": report::machine_views(release),
             "computers": report::computer_views(release),
             "changes": changes,
             "strength": strength.view(),

@@ -165,7 +165,8 @@ impl Edit {
             Self::FirstKey => key::record(checkout, &options.key.file(), None),
             Self::Screenshots(_) => {
                 step("Screenshots");
-                screenshots::update(checkout)
+                // The manual shows a machine's picture once there is one.
+                Ok([screenshots::update(checkout)?, figures::update_machines(checkout)?].concat())
             }
             Self::Figures(record) => {
                 let report = match record {

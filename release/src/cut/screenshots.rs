@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use ferric_machine::Description;
 use serde::{Deserialize, Serialize};
 
 use crate::checkout::Checkout;
@@ -40,9 +41,9 @@ fn read_record(source: &Files) -> Result<Record> {
 }
 
 /// The machines whose picture is missing, or older than their source.
-fn stale(source: &Files) -> Result<Vec<crate::report::Machine>> {
+fn stale(source: &Files) -> Result<Vec<&'static Description>> {
     let record = read_record(source)?;
-    let mut machines = crate::report::machines()?;
+    let mut machines: Vec<_> = Description::all().iter().collect();
     machines.retain(|machine| {
         let exists = source.contains_key(&format!("frontends/{}/Cargo.toml", machine.id));
         exists && record.machines.get(&machine.id) != Some(&fingerprint(source, &machine.id))
@@ -52,12 +53,12 @@ fn stale(source: &Files) -> Result<Vec<crate::report::Machine>> {
 
 /// The pictures that are stale, and that `./x` has an emulator to take again.
 pub fn due(source: &Files) -> Result<Vec<String>> {
-    let machines = stale(source)?.into_iter().filter(|machine| !machine.rare_emulator);
+    let machines = stale(source)?.into_iter().filter(|machine| !machine.rig.rare_emulator);
     Ok(machines.map(|machine| path(&machine.id)).collect())
 }
 
 pub fn check(source: &Files) -> Result<()> {
-    for machine in stale(source)?.iter().filter(|machine| machine.rare_emulator) {
+    for machine in stale(source)?.iter().filter(|machine| machine.rig.rare_emulator) {
         eprintln!(
             "warning: {} is not current, and takes an emulator that ./x cannot install",
             path(&machine.id)
@@ -74,7 +75,7 @@ pub fn check(source: &Files) -> Result<()> {
 
 /// Boots every machine that has an emulator here, and keeps its picture. Returns the paths.
 pub fn update(checkout: &Checkout) -> Result<Vec<String>> {
-    let machines = crate::report::machines()?;
+    let machines = Description::all();
     let fresh = |machine: &str| checkout.root.join(format!("target/boot/{machine}.png"));
     for picture in
         machines.iter().map(|machine| fresh(&machine.id)).filter(|picture| picture.exists())
@@ -86,7 +87,7 @@ pub fn update(checkout: &Checkout) -> Result<Vec<String>> {
     let mut source = checkout.source()?;
     let mut record = Record { format: 1, ..read_record(&source)? };
     let mut taken = Files::new();
-    for machine in machines.into_iter().filter(|machine| fresh(&machine.id).exists()) {
+    for machine in machines.iter().filter(|machine| fresh(&machine.id).exists()) {
         let (name, picture) = (path(&machine.id), format::read_file(&fresh(&machine.id))?);
         source.insert(name.clone(), picture.clone());
         record.machines.insert(machine.id.clone(), fingerprint(&source, &machine.id));

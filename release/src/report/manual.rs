@@ -30,7 +30,9 @@ pub fn menu(source: &Files) -> Vec<Value> {
 /// Adds the pages, and the pictures that they show, to `site`.
 pub fn add(source: &Files, version: &str, site: &mut Files) -> Result<()> {
     for (name, title, text) in pages(source) {
-        let body = to_html(&format::plain_text(text), source, site);
+        let text =
+            super::with_machines(&format!("doc/{name}.md"), &format::plain_text(text), source)?;
+        let body = to_html(&text, source, site);
         let data =
             json!({ "title": title, "body": body, "version": version, "manual": menu(source) });
         site.insert(format!("{name}.html"), super::fill("manual.html", &data)?.into_bytes());

@@ -1,17 +1,20 @@
 //! The strength report and the download site, from the templates in `release/templates`.
 
 pub mod chart;
+mod machines;
 mod manual;
 mod strength;
 mod templates;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use ferric_machine::Description;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::cut::screenshots;
-use crate::format::{self, Files, SITE, SUMS, archive, sha256, sums};
+use crate::format::{self, Files, SITE, SUMS, archive, sums};
 use crate::hosts;
+pub use machines::{machine_views, with_machines};
 pub use strength::{HEADLINE_LEVEL, HEADLINE_NODES, Strength, grouped};
 pub use templates::fill;
 
@@ -42,37 +45,10 @@ struct Segment {
     bytes: u32,
 }
 
-/// A row of `machines.toml`.
-#[derive(Serialize, Deserialize)]
-pub struct Machine {
-    pub id: String,
-    name: String,
-    needs: String,
-    /// Its emulator is in no package registry, so its screenshot may lag.
-    #[serde(default)]
-    pub rare_emulator: bool,
-    files: Vec<Download>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Download {
-    name: String,
-    purpose: String,
-    steps: Vec<String>,
-}
-
-pub fn machines() -> Result<Vec<Machine>> {
-    #[derive(Deserialize)]
-    struct Table {
-        machine: Vec<Machine>,
-    }
-    Ok(toml::from_str::<Table>(include_str!("../../templates/machines.toml"))?.machine)
-}
-
 /// `strength.md`, `strength.html` and the site.
 pub fn render(facts: Facts) -> Result<Files> {
-    let (machines, mut site) = (machines()?, facts.on_site);
-    for machine in &machines {
+    let mut site = facts.on_site;
+    for machine in Description::all() {
         let picture = facts.source.get(&screenshots::path(&machine.id));
         site.extend(picture.map(|picture| (format!("{}.png", machine.id), picture.clone())));
     }
@@ -84,10 +60,10 @@ pub fn render(facts: Facts) -> Result<Files> {
         "version": facts.version,
         "strength": facts.strength.view(),
         "chart": chart::draw(facts.strength)?,
-        "maps": facts.maps.iter().map(|map| map_view(map, &machines)).collect::<Vec<_>>(),
+        "maps": facts.maps.iter().map(map_view).collect::<Vec<_>>(),
         "meaning": templates::points("meaning.md")?,
         "caveats": templates::points("caveats.md")?,
-        "machines": machine_views(&site)?,
+        "machines": machine_views(&site),
         "computers": computer_views(&site),
         "manual": manual::menu(facts.source),
         "in_site": false,
@@ -106,23 +82,6 @@ pub fn render(facts: Facts) -> Result<Files> {
     Ok(files)
 }
 
-/// The machines that have an image among `files`, with their downloads and any screenshot.
-pub fn machine_views(files: &Files) -> Result<Vec<Value>> {
-    let download = |file: &Download| {
-        let bytes = files.get(&file.name)?;
-        Some(json!({ "file": file, "kb": bytes.len().div_ceil(1024), "sha256": sha256(bytes) }))
-    };
-    let view = |Machine { id, name, needs, files: offered, .. }: &Machine| {
-        let downloads: Vec<_> = offered.iter().filter_map(download).collect();
-        let screenshot = Some(format!("{id}.png")).filter(|name| files.contains_key(name));
-        downloads.first()?;
-        Some(
-            json!({ "id": id, "name": name, "needs": needs, "screenshot": screenshot, "downloads": downloads }),
-        )
-    };
-    Ok(machines()?.iter().filter_map(view).collect())
-}
-
 /// The host zips among `files`, the commonest computer first.
 pub fn computer_views(files: &Files) -> Vec<Value> {
     let mut zips: Vec<_> = files.iter().filter(|(name, _)| format::is_host_zip(name)).collect();
@@ -133,8 +92,8 @@ pub fn computer_views(files: &Files) -> Vec<Value> {
     zips.into_iter().map(view).collect()
 }
 
-fn map_view(map: &MemoryMap, machines: &[Machine]) -> Value {
-    let machine = machines.iter().find(|machine| machine.id == map.name);
+fn map_view(map: &MemoryMap) -> Value {
+    let machine = Description::of(&map.name);
     let other = if map.name == "sim" { "The engine alone, for sim65" } else { &map.name };
     let mut segments: Vec<_> = map.segments.iter().filter(|segment| segment.bytes > 0).collect();
     segments.sort_by_key(|segment| segment.start);

@@ -31,6 +31,9 @@ const MARKDOWN: &[(&str, &str)] = templates!(
     "strength.md",
     "notes.md",
     "download.md",
+    "downloads.md",
+    "loading.md",
+    "times.md",
     "size.md",
     "fresh.md",
     "mates.md"

@@ -50,7 +50,7 @@ fn the_pages_show_the_figures_and_ask_nothing_of_other_hosts() {
         &[
             &project.command("sha256sum", &["dist/ferric-c64.d64"]).passes()[..64],
             "c64.png",
-            "LOAD&quot;*&quot;,8",
+            "<code>LOAD\"*\",8</code>",
         ],
     );
     assert_says(&index, &["href=\"play.html\""]);

@@ -71,6 +71,20 @@ fn a_release_that_changes_only_words_measures_nothing() {
 }
 
 #[test]
+fn a_release_waits_until_the_docs_list_the_machines_as_described() {
+    let project = Project::ready();
+    project.write("doc/playing.md", "# Playing\n<!-- loading -->\nA PET.\n<!-- /loading -->\n");
+    project.commit();
+    let release = || project.tool(&["release", "1.0.0", "--dry-run"]);
+    release().fails(&["doc/playing.md: the machines are not as", "figures --machines"]);
+    project.tool(&["figures", "--machines"]).passes();
+    assert_eq!(status(&project), " M doc/playing.md\n");
+    assert_says(&project.read("doc/playing.md"), &["`ferric-c64.d64`", "(screenshots/c64.png)"]);
+    project.commit();
+    release().passes();
+}
+
+#[test]
 fn every_obstacle_is_found_before_any_edit() {
     let project = Project::released();
     project.write("engine/weights", "retrained");

@@ -5,6 +5,7 @@
 
 use anyhow::{Result, ensure};
 use cozy_chess::Color;
+use ferric_machine::Description;
 use serde::{Deserialize, Serialize};
 
 use crate::book::Opening;
@@ -15,16 +16,11 @@ use crate::stats::round;
 /// No move may take more than this many budgets.
 const LONGEST_MOVE: u64 = 4;
 
-/// Processor cycles a second, less those that the video chip takes for a text screen.
-pub(super) const MACHINES: [(&str, u64); 4] = [
-    // PAL: 312 lines of 63 cycles at 50.125 Hz, of which 25 bad lines take 43 each.
-    ("Commodore 64", 931_364),
-    // The video reads in the other half of each cycle.
-    ("Apple II", 1_020_484),
-    // PAL: 312 lines of 114 cycles at 49.861 Hz; ANTIC takes 2,592 to refresh and 8,672 to draw.
-    ("Atari XL", 1_211_816),
-    ("MEGA65", 40_500_000),
-];
+/// Each machine's name, and the cycles a second that its video chip leaves to the program.
+pub(super) fn machines() -> Vec<(&'static str, u64)> {
+    let machines = Description::all().iter();
+    machines.map(|machine| (&*machine.name, machine.clock.program_hertz.into())).collect()
+}
 
 /// The cost of a level's searched moves, up to move 50.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

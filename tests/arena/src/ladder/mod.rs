@@ -230,6 +230,6 @@ impl Setup {
         }
         let Self { length, engine, stockfish, book, .. } = self;
         Ladder { length, engine, stockfish, book, self_play, rungs }
-            .outcome(Some(&Anchor::kept()?), &cost::MACHINES)
+            .outcome(Some(&Anchor::kept()?), &cost::machines())
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
 
+use ferric_machine::Description;
 use serde_json::json;
 
 use crate::oracle::Repository;
@@ -36,8 +37,13 @@ fn real_games_are_priced_on_the_6502() {
             && figure("max_cycles") > figure("mean_cycles"),
         "{cost}"
     );
-    let seconds = cost["machines"][1]["seconds"].as_f64().unwrap();
-    assert!((seconds - figure("mean_cycles") / 1.02e6).abs() < 0.01, "{cost}");
+    let (times, machines) = (cost["machines"].as_array().unwrap(), Description::all());
+    assert_eq!(times.len(), machines.len(), "{cost}");
+    for (time, machine) in times.iter().zip(machines) {
+        let seconds = figure("mean_cycles") / f64::from(machine.clock.program_hertz);
+        assert_eq!(time["name"], machine.name);
+        assert!((time["seconds"].as_f64().unwrap() - seconds).abs() < 0.01, "{cost}");
+    }
 
     folder
         .refuses(&format!("{command} --engine ours"), "the 6502 image and the host engine differ");
