@@ -11,12 +11,22 @@ struct Sum {
     constant: Address,
     /// Each with the largest value that it can have.
     terms: Vec<(Operand, u128)>,
+    /// A term may be negative in a way that `pointers` cannot see. Then no pointer may start at
+    /// `constant`, since the bytes before it would be taken to be private.
+    steps_back: bool,
+}
+
+impl Sum {
+    fn has_base(&self) -> bool {
+        self.constant.global.is_some() && !self.steps_back
+    }
 }
 
 impl Splitter<'_> {
     /// The place of each of the `count` bytes at `address`.
     pub(super) fn places(&mut self, address: Operand, count: usize, volatile: bool) -> Vec<Place> {
-        let mut sum = Sum { constant: Address { global: None, offset: 0 }, terms: Vec::new() };
+        let constant = Address { global: None, offset: 0 };
+        let mut sum = Sum { constant, terms: Vec::new(), steps_back: false };
         self.collect(address, &mut sum, DEPTH);
         let mut most: u128 = sum.terms.iter().map(|term| term.1).sum();
         let mut index = vec![ZERO];
@@ -24,8 +34,7 @@ impl Splitter<'_> {
             // A large offset will do if it varies by no more than a byte.
             let least: u128 =
                 sum.terms.iter().map(|term| self.ranges.at(term.0, self.block).0.min(term.1)).sum();
-            if most - least > 255 && (256..0x8000).contains(&least) && sum.constant.global.is_some()
-            {
+            if most - least > 255 && (256..0x8000).contains(&least) && sum.has_base() {
                 return self.through_field(&sum, least as u16, count);
             } else if most - least > 255 {
                 return self.through_pointer(address, &sum, count);
@@ -77,9 +86,11 @@ impl Splitter<'_> {
             }
             (_, Some((&Op::Binary(Binary::Add { no_wrap }, a, b), value))) => {
                 let bits = self.bits(value);
-                let exact = bits == 16 || no_wrap || (self.most(a) + self.most(b)) >> bits == 0;
+                let wraps = !no_wrap && (self.most(a) + self.most(b)) >> bits != 0;
+                let exact = bits == 16 || !wraps;
                 // An index that fits a byte is ready as it is, but for a constant part.
                 if exact && (most > 255 || matches!(b, Operand::Const(_)) && self.most(a) <= 255) {
+                    sum.steps_back |= wraps && !matches!(a, Operand::Address(_));
                     [a, b].into_iter().for_each(|part| self.collect(part, sum, depth - 1));
                 } else {
                     sum.terms.push((operand, most));
@@ -120,9 +131,7 @@ impl Splitter<'_> {
             (base, offset) = (inner, offset + more);
         }
         let shared = matches!(base, Operand::Value(value) if self.bases.contains(value));
-        if let (&[(term, _)], Some(_), 1, false) =
-            (&sum.terms[..], sum.constant.global, count, shared)
-        {
+        if let (&[(term, _)], true, 1, false) = (&sum.terms[..], sum.has_base(), count, shared) {
             // Y takes the low byte of the index, so only the page needs adding.
             let ([low, page], row) = (self.halves(sum.constant), self.row(term, 2));
             let high = self.out.apply(Alu::Add, &row[1..], &[page])[0];

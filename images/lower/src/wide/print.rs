@@ -1,4 +1,4 @@
-//! The wide form as text.
+//! The wide form as text. `v3: i8 in 0..=9` is a value with its width and bounds, and `b2` a block.
 
 use std::fmt::Write;
 
