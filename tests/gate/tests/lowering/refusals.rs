@@ -40,7 +40,7 @@ fn an_array_that_lives_across_recursion() {
 
 #[test]
 fn text_that_is_cut_short_is_an_error_or_a_module_but_never_a_crash() {
-    let ir = random_ir::module(3);
+    let ir = random_ir::module(3).ir;
     let refusals = (0..ir.len())
         .step_by(ir.len() / 40)
         .filter(|&end| lower(&ir[..end], &Options::default()).is_err());

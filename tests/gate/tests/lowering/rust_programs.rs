@@ -3,7 +3,7 @@
 use ferric_build::{PANIC_EXIT_CODE, Workspace};
 use ferric_lower::{Options, interpret};
 
-use crate::{STEP_LIMIT, run_on_6502};
+use crate::{STEP_LIMIT, board};
 
 #[path = "programs/aggregates.rs"]
 mod aggregates;
@@ -40,7 +40,7 @@ fn agrees(source: &str, run: fn(u8, &mut [u8; 256])) {
     assert_eq!(interpret(&ir, "result", STEP_LIMIT).unwrap(), expected, "in the interpreter");
     for checked in [false, true] {
         let options = Options { checked, ..Options::default() };
-        assert_eq!(run_on_6502(&ir, &options), (0, expected.to_vec()), "checked: {checked}");
+        assert_eq!(board::run(&ir, "", &options), (0, expected.to_vec()), "checked: {checked}");
     }
 }
 
@@ -67,7 +67,7 @@ fn recursion() {
 #[test]
 fn only_a_checked_build_keeps_bounds_checks() {
     let ir = compile("fn run(seed: u8, out: &mut [u8; 256]) { out[..9][usize::from(seed)] = 1; }");
-    let exit_code = |checked| run_on_6502(&ir, &Options { checked, ..Options::default() }).0;
+    let exit_code = |checked| board::run(&ir, "", &Options { checked, ..Options::default() }).0;
     assert_eq!([exit_code(false), exit_code(true)], [0, PANIC_EXIT_CODE]);
 }
 
@@ -75,5 +75,5 @@ fn only_a_checked_build_keeps_bounds_checks() {
 fn a_checked_build_panics_past_the_recursion_limit() {
     let ir = compile(include_str!("programs/recursion.rs"));
     let options = Options { checked: true, recursion_limit: 3, ..Options::default() };
-    assert_eq!(run_on_6502(&ir, &options).0, PANIC_EXIT_CODE);
+    assert_eq!(board::run(&ir, "", &options).0, PANIC_EXIT_CODE);
 }

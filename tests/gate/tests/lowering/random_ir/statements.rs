@@ -6,7 +6,8 @@ impl Generator {
     pub(super) fn call(&mut self, callee: &Signature, depth: &str) {
         let mut arguments: Vec<String> =
             callee.recursive.then(|| format!("i8 {depth}")).into_iter().collect();
-        arguments.push(format!("ptr {}", self.pick(&self.pointers.clone())));
+        arguments.push(format!("ptr {}", self.pointer()));
+        arguments.push(format!("i16 {}", self.within(16, 0, callee.bound)));
         arguments
             .extend(callee.params.iter().map(|&bits| format!("i{bits} {}", self.operand(bits))));
         let result = self.define(format!(
@@ -21,22 +22,22 @@ impl Generator {
     fn statement(&mut self, nesting: u32) {
         let bits = self.pick(&WIDTHS);
         let whole = bits.next_multiple_of(8);
-        let value = match self.rng.u8(..32) {
+        let value = match self.rng.u8(..42) {
             0..=3 => {
-                let (address, volatile) =
-                    (self.address(false), self.pick(&["", "", "", "", "", "volatile "]));
+                let (address, volatile) = (self.address(false), self.volatile());
                 let loaded = self.define(format!("load {volatile}i{whole}, ptr {address}"));
                 return self.values.push((whole, loaded));
             }
             4..=7 => {
                 let (address, value) = (self.address(true), self.operand(whole));
-                return self.line(format!("store i{whole} {value}, ptr {address}"));
+                let volatile = self.volatile();
+                return self.line(format!("store {volatile}i{whole} {value}, ptr {address}"));
             }
-            8..=10 => return self.update(whole),
-            11 => {
-                let (on, a, b) = (self.condition(), self.operand(bits), self.operand(bits));
-                self.define(format!("select i1 {on}, i{bits} {a}, i{bits} {b}"))
+            8..=10 => {
+                let address = self.address(true);
+                return self.update_at(&address, whole);
             }
+            11 => return self.selects(),
             12 => {
                 let flag = self.condition();
                 return self.values.push((1, flag));
@@ -50,13 +51,47 @@ impl Generator {
             20..=22 if let Some(callee) = self.cycle.pop() => return self.choice(0, Some(callee)),
             23 => return self.block_operation(),
             24 => return self.bounds_check(),
+            25..=27 => return self.promise(),
+            28..=30 if self.has_hardware => return self.use_hardware(),
+            31 if self.rng.bool() => return self.use_alignment(),
+            31 => return self.use_scratch(),
+            32 if let Some(bits) = self.result => return self.early_return(bits),
+            33 | 34 => {
+                let address = self.cell();
+                return self.update_at(&address, 8);
+            }
             _ => self.arithmetic(bits),
         };
         self.values.push((bits, value));
     }
 
-    fn update(&mut self, bits: u32) {
-        let (address, other) = (self.address(true), self.operand(bits));
+    fn volatile(&mut self) -> &'static str {
+        if self.has_hardware && self.rng.u8(..4) == 0 { "volatile " } else { "" }
+    }
+
+    /// A few selects on one condition. A later one may take an earlier one's result.
+    fn selects(&mut self) {
+        let on = self.condition();
+        for _ in 0..self.rng.u8(1..4) {
+            let bits = self.pick(&WIDTHS);
+            let (a, b) = (self.operand(bits), self.operand(bits));
+            let chosen = self.define(format!("select i1 {on}, i{bits} {a}, i{bits} {b}"));
+            self.values.push((bits, chosen));
+        }
+    }
+
+    fn early_return(&mut self, bits: u32) {
+        let (some, value, [leave, stay]) =
+            (self.masked(8, 7), self.operand(bits), [self.name(), self.name()]);
+        let rare = self.define(format!("icmp eq i8 {some}, 5"));
+        self.line(format!("br i1 {rare}, label %{leave}, label %{stay}"));
+        self.enter(&leave);
+        self.line(format!("ret i{bits} {value}"));
+        self.enter(&stay);
+    }
+
+    pub(super) fn update_at(&mut self, address: &str, bits: u32) {
+        let other = self.operand(bits);
         let old = self.define(format!("load i{bits}, ptr {address}"));
         let (op, by) = self.pick(&[
             ("add", "1"),
@@ -76,7 +111,7 @@ impl Generator {
     fn block_operation(&mut self) {
         let some = self.masked(16, 31);
         let length = self.pick(&["3", "4", "30", &some]).to_owned();
-        let (to, from) = (self.pick(&self.pointers.clone()), self.pick(&self.pointers.clone()));
+        let (to, from) = (self.pointer(), self.pointer());
         let (name, source) = match self.rng.u8(..3) {
             0 => ("memset", format!("i8 {}", self.operand(8))),
             1 => ("memcpy", format!("ptr {}", at("table", 5))),
@@ -85,12 +120,9 @@ impl Generator {
         self.line(format!("call void @llvm.{name}.p0(ptr {to}, {source}, i16 {length}, i1 false)"));
     }
 
-    /// A check that always passes, though no range shows it: `x ^ x` is zero.
+    /// A check that always passes, and that LLVM has put after the address.
     fn bounds_check(&mut self) {
-        let (small, any, [good, bad]) =
-            (self.masked(16, 63), self.value(16), [self.name(), self.name()]);
-        let zero = self.define(format!("xor i16 {any}, {any}"));
-        let index = self.define(format!("add i16 {small}, {zero}"));
+        let (index, [good, bad]) = (self.within(16, 0, 64), [self.name(), self.name()]);
         let address = self.define(format!("getelementptr i8, ptr @table, i16 {index}"));
         let fits = self.define(format!("icmp ult i16 {index}, 64"));
         self.line(format!("br i1 {fits}, label %{good}, label %{bad}"));
@@ -110,6 +142,7 @@ impl Generator {
         let (arms, join) = ([self.name(), self.name(), self.name()], self.name());
         let switch = recurse.is_none() && self.rng.u8(..4) == 0;
         let [a, b, c] = &arms;
+        let mut facts = None;
         let exit = if switch {
             let bits = self.pick(&[8, 16]);
             let on = self.masked(bits, 7);
@@ -119,6 +152,10 @@ impl Generator {
         } else {
             let on = if recurse.is_some() {
                 self.define("icmp ne i8 %depth, 0".into())
+            } else if self.rng.u8(..3) == 0 {
+                let (on, comparisons, subject) = self.hidden_condition();
+                facts = Some((comparisons, subject));
+                on
             } else {
                 self.condition()
             };
@@ -127,15 +164,19 @@ impl Generator {
         self.line(exit);
         let widths: Vec<u32> = (0..self.rng.u32(1..4)).map(|_| self.pick(&WIDTHS)).collect();
         let (known, mut inputs) = (self.values.len(), vec![Vec::new(); widths.len() + 1]);
-        for arm in &arms[..2 + usize::from(switch)] {
+        for (side, arm) in arms[..2 + usize::from(switch)].iter().enumerate() {
             self.enter(arm);
+            if let Some((comparisons, subject)) = &facts {
+                self.state_fact(&comparisons[side]);
+                self.values.push(subject.clone());
+            }
             if let Some(callee) = recurse.as_ref().filter(|_| arm == a) {
                 let fewer = self.define("add i8 %depth, -1".into());
                 self.call(callee, &fewer);
             }
             self.statements(3, nesting);
             let mut values: Vec<String> = widths.iter().map(|&bits| self.operand(bits)).collect();
-            values.push(self.pick(&self.pointers.clone()));
+            values.push(self.pointer());
             inputs
                 .iter_mut()
                 .zip(values)

@@ -74,7 +74,14 @@ impl Generator {
     pub(super) fn address(&mut self, writable: bool) -> String {
         let array = if writable || self.rng.bool() { "state" } else { "table" };
         let base = at(array, SCALAR_BYTES + self.pick(&[0, 0, 1, 2, 40]));
-        let (base, element, bits, mask) = match self.rng.u8(..12) {
+        let (base, element, bits, mask) = match self.rng.u8(..15) {
+            12 | 13 => return self.cell(),
+            14 => {
+                let spelling = self.rng.u8(..);
+                let (pointer, offset) = (self.pointer(), self.negative_offset(spelling));
+                return self
+                    .define(format!("getelementptr inbounds i8, ptr {pointer}, i16 {offset}"));
+            }
             0..=3 => return at("state", self.rng.u32(..=SCALAR_BYTES - 8)),
             4 if self.rng.bool() => return base,
             4 => {
@@ -89,7 +96,7 @@ impl Generator {
             }
             5 => (base, "i8", 16, 511),
             6 => (base, self.pick(&["i16", "[3 x i8]", "[16 x i8]"]), 8, 31),
-            7 | 8 => (self.pick(&self.pointers.clone()), "i8", 8, self.pick(&[0, 3, 31])),
+            7 | 8 => (self.pointer(), "i8", 8, self.pick(&[0, 3, 31])),
             _ => (base, "i8", 8, self.pick(&[1, 7, 127, 255])),
         };
         let mut index = self.masked(bits, mask);
