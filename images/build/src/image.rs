@@ -43,6 +43,18 @@ impl Workspace {
         self.build(machine, variant).with_context(|| format!("cannot build {}", machine.package()))
     }
 
+    /// Prints the functions of `machine` whose names contain `function`, after a pass of the lowering.
+    pub fn dump(
+        &self,
+        machine: &Machine,
+        variant: Variant,
+        function: &str,
+        pass: &str,
+    ) -> Result<String> {
+        let ir = self.package_to_ir(&machine.package())?;
+        Ok(ferric_lower::dump(&ir, &options(machine, variant), function, pass)?)
+    }
+
     fn build(&self, machine: &Machine, variant: Variant) -> Result<Image> {
         let folder = match variant {
             Variant::Shipped => self.images_folder(),
@@ -58,12 +70,7 @@ impl Workspace {
         let ir = self.package_to_ir(&machine.package())?;
         let ir_file = write(&format!("{}.ll", machine.name), ir.as_bytes())?;
 
-        let options = Options {
-            zero_page_bytes: machine.zero_page_bytes,
-            checked: variant == Variant::Checked,
-            recursion_limit: ferric_core::RECURSION_LIMIT,
-        };
-        let lowered = ferric_lower::lower(&ir, &options)
+        let lowered = ferric_lower::lower(&ir, &options(machine, variant))
             .with_context(|| format!("cannot lower {}", ir_file.display()))?;
         write(&format!("{}.s", machine.name), lowered.assembly.as_bytes())?;
         let stack_bytes = worst_case_stack(machine, lowered.stack_bytes)?;
@@ -92,6 +99,14 @@ impl Workspace {
         });
         let files = files.collect::<Result<_>>()?;
         Ok(Image { program, lowered, stack_bytes, files })
+    }
+}
+
+fn options(machine: &Machine, variant: Variant) -> Options {
+    Options {
+        zero_page_bytes: machine.zero_page_bytes,
+        checked: variant == Variant::Checked,
+        recursion_limit: ferric_core::RECURSION_LIMIT,
     }
 }
 

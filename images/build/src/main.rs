@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use ferric_build::{Machine, Variant, Workspace};
 use serde_json::json;
@@ -25,6 +25,12 @@ enum Task {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// Build nothing, and print the functions whose names contain this [default machine: sim]
+        #[arg(long, value_name = "FUNCTION", conflicts_with_all = ["json", "shift"])]
+        dump: Option<String>,
+        /// The pass of the lowering after which to print them
+        #[arg(long, value_name = "PASS", default_value = "emit", requires = "dump")]
+        after: String,
     },
     /// Print a machine crate as the one LLVM IR module that the lowering reads
     Ir {
@@ -47,9 +53,18 @@ fn run(task: Task) -> Result<()> {
     let workspace = Workspace::find()?;
     let report = match task {
         Task::Ir { machine } => workspace.package_to_ir(&format!("ferric-{machine}"))?,
-        Task::Images { machines, checked, shift, json } => {
+        Task::Images { machines, checked, shift, json, dump, after } => {
             let variant = if checked { Variant::Checked } else { Variant::Shipped };
-            images(&workspace, &machines, shift.map_or(variant, Variant::Shifted), json)?
+            match dump {
+                Some(function) => {
+                    ensure!(machines.len() <= 1, "--dump takes one machine at a time");
+                    let machine = Machine::named(machines.first().map_or("sim", String::as_str))?;
+                    workspace.dump(machine, variant, &function, &after)?
+                }
+                None => {
+                    images(&workspace, &machines, shift.map_or(variant, Variant::Shifted), json)?
+                }
+            }
         }
     };
     Ok(std::io::stdout().write_all(report.as_bytes())?)

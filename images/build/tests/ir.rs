@@ -32,3 +32,19 @@ fn a_compile_error_is_passed_on() {
     let error = Workspace::find().unwrap().source_to_ir("#![no_std] use missing;").unwrap_err();
     assert!(error.to_string().contains("unresolved import `missing`"), "{error}");
 }
+
+#[test]
+fn images_dumps_a_function_after_a_pass_or_lists_the_choices() {
+    let dump = |function, pass| {
+        let mut build = std::process::Command::new(env!("CARGO_BIN_EXE_ferric-build"));
+        let output = build.args(["images", "--dump", function, "--after", pass]).output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    };
+    let (passed, text) = dump("ferric_main", "fold");
+    assert!(passed && text.starts_with("fn ferric_main()\n"), "{text}");
+    let (passed, text) = dump("ferric_main", "unfold");
+    assert!(!passed && text.contains("flow, fold, recursion"), "{text}");
+}
