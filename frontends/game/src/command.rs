@@ -7,11 +7,12 @@ use crate::menu::Menu;
 use crate::play::color_of;
 use crate::record::{BOTH_SIDES, field, promotes};
 use crate::text::Text;
+use crate::think::Errand;
 use crate::{Game, IGNORED_KEY, Ink, Platform, Sound, key};
 
 /// How long after a typed rank a Return is taken as the end of the move, in tenths of a second.
 const TYPING_TENTHS: u8 = 15;
-const AGREED: u8 = 3;
+pub(crate) const AGREED: u8 = 3;
 
 impl<P: Platform> Game<P> {
     pub(crate) fn obey(&mut self, key: u8) {
@@ -124,8 +125,7 @@ impl<P: Platform> Game<P> {
                 table.open(Menu::HELP);
             }
             _ if table.setting_up => {}
-            #[cfg(feature = "host")]
-            b'S' | b'O' if table.link.is_console => table.link.asks_for_file(key == b'S'),
+            b'S' | b'O' if table.platform.ask_for_file(key == b'S') => {}
             b'N' => table.open(Menu::NEW),
             b'O' => table.open(Menu::LOAD),
             b'Q' => table.open(Menu::QUIT),
@@ -153,29 +153,10 @@ impl<P: Platform> Game<P> {
             }
             _ if table.result != Text::NONE => table.say(table.result),
             b'Z' => table.open(Menu::RESIGN),
-            b'T' => self.advise(false),
+            b'T' if !table.should_think() => table.errand = Errand::Hint,
             b'=' if sides == 0 || sides == BOTH_SIDES => table.open(Menu::DRAW),
-            b'=' => self.advise(true),
+            b'=' => table.errand = Errand::Draw,
             _ => {}
-        }
-    }
-
-    /// Asks Ferric for a draw, or for a hint.
-    pub(crate) fn advise(&mut self, on_draw: bool) {
-        #[cfg(feature = "host")]
-        if self.table.link.defers_advice(on_draw) {
-            return;
-        }
-        // The menu may still be on the screen.
-        self.show();
-        if !on_draw {
-            if !self.table.should_think() {
-                self.hint();
-            }
-        } else if self.accepts_draw() {
-            self.end_game(AGREED);
-        } else {
-            self.table.refuse(Text::DECLINED);
         }
     }
 

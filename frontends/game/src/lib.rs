@@ -40,6 +40,7 @@ use menu::Menu;
 use notation::{MoveList, Word};
 use record::{RECORD_BYTES, Record, field};
 use text::Text;
+use think::Errand;
 
 /// The engine, the game around it, and the machine under both.
 #[repr(C)]
@@ -91,9 +92,11 @@ struct Table<P> {
     typing_tenths: u8,
     /// Tenths of a second that no clock shows yet.
     spare_tenths: u8,
+    /// The search that the game waits for.
+    errand: Errand,
     search: think::Search,
     #[cfg(feature = "host")]
-    link: console::Link,
+    events: console::Events,
 }
 
 impl<P: Platform> Game<P> {
@@ -128,9 +131,10 @@ impl<P: Platform> Game<P> {
             keys_taken: 0,
             typing_tenths: 0,
             spare_tenths: 0,
+            errand: Errand::None,
             search: think::Search::new(),
             #[cfg(feature = "host")]
-            link: console::Link::NONE,
+            events: console::Events::NONE,
         };
         Game { engine: Engine::new(), table }
     }
@@ -175,12 +179,15 @@ impl<P: Platform> Game<P> {
         }
         if key != key::NONE {
             self.obey(key);
-        } else if self.table.should_think() {
-            self.move_for_ferric();
+            self.show();
         } else {
-            return;
+            self.table.take_turn();
         }
-        self.show();
+        if self.table.errand != Errand::None {
+            self.search();
+            self.conclude();
+            self.show();
+        }
     }
 
     /// Brings the screen and the probe up to date.

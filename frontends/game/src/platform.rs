@@ -167,6 +167,12 @@ pub trait Platform {
     /// The game checks what it reads, so an unused slot may come back as any bytes.
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk;
 
+    /// Lets the player choose a file to save to or to load, on a machine that has a dialog for
+    /// that. With `false`, the game uses the slots of [`Platform::transfer`].
+    fn ask_for_file(&mut self, _saving: bool) -> bool {
+        false
+    }
+
     /// Restarts the machine.
     fn quit(&mut self);
 }

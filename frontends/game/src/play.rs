@@ -80,7 +80,7 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn begin_here(&mut self) {
         #[cfg(feature = "host")]
-        self.table.link.note_new_game();
+        self.table.events.note_new_game();
         for at in field::PLAYED as u8..field::CLOCKS as u8 + 10 {
             self.table.record.0[usize::from(at)] = 0;
         }
@@ -92,7 +92,7 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn replay(&mut self, plies: u16) {
         #[cfg(feature = "host")]
-        self.table.link.note_replay();
+        self.table.events.note_replay();
         let table = &mut self.table;
         for square in 0..64_u8 {
             table.board[usize::from(square)] = table.record.piece(square);
@@ -175,7 +175,7 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn make_move(&mut self, from: u8, to: u8, promotion: u8) {
         #[cfg(feature = "host")]
-        self.table.link.note_move();
+        self.table.events.note_move();
         let ply = Ply { from: from | promotion << 6, to: to | self.ambiguity(from, to) };
         if self.table.played() == MAX_PLIES {
             self.forget_first_ply();

@@ -1,12 +1,31 @@
 //! Ferric's side of the table: searching, with the clocks and the keyboard alive meanwhile.
+//!
+//! No command searches. The game only says which search it waits for, in `Table::errand`. Whoever
+//! runs the game has that search made, and then calls [`Game::conclude`]. The disks make it on the
+//! spot, and a console hands it to a thread or a worker.
 
-use ferric_core::{Level, Limits, Observer, Report, Role};
+use ferric_core::{Level, Limits, Move, Observer, Report, Role};
 
+use crate::command::AGREED;
 use crate::menu::Menu;
 use crate::pace::{ADVICE, LEVELS, TIMED_TENTHS};
 use crate::record::{BOTH_SIDES, field};
 use crate::text::Text;
 use crate::{Game, Ink, Platform, Table, key};
+
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Errand {
+    /// No search is wanted.
+    None,
+    /// Ferric's move.
+    Move,
+    /// A move to suggest to the player.
+    Hint,
+    /// Whether to accept the player's offer of a draw.
+    Draw,
+}
 
 /// What is known of the current search, or else of the last.
 pub(crate) struct Search {
@@ -46,8 +65,11 @@ impl Search {
     /// Takes another engine's answer as the result of the last search.
     #[cfg(feature = "host")]
     pub fn adopt(&mut self, answer: &crate::console::Answer) {
-        let best = answer.best;
         (self.depth, self.mates, self.score) = (answer.depth, answer.mates, answer.score);
+        self.note_best(answer.best);
+    }
+
+    fn note_best(&mut self, best: Move) {
         (self.from, self.to) = (best.from().index(), best.to().index());
         self.promotion = best.promotion().map_or(0, |role| Role::Queen as u8 - role as u8);
     }
@@ -88,8 +110,7 @@ impl<P: Platform> Observer for Table<P> {
             None => (false, report.score.centipawns()),
         };
         if let Some(best) = report.best {
-            (search.from, search.to) = (best.from().index(), best.to().index());
-            search.promotion = best.promotion().map_or(0, |role| Role::Queen as u8 - role as u8);
+            search.note_best(best);
         }
     }
 }
@@ -99,6 +120,24 @@ fn is_command(key: u8) -> bool {
 }
 
 impl<P: Platform> Table<P> {
+    /// Asks for Ferric's move, if that is due.
+    pub(crate) fn take_turn(&mut self) {
+        if self.should_think() {
+            self.errand = Errand::Move;
+        }
+    }
+
+    /// How long the search for the errand may take.
+    pub(crate) fn errand_pace(&self) -> u8 {
+        if self.errand == Errand::Move { self.record.0[field::PACE] } else { ADVICE }
+    }
+
+    /// Ferric takes a draw if it is out of its book and does not think that it stands better.
+    fn accepts_draw(&self) -> bool {
+        let Search { depth, score, .. } = self.search;
+        depth != 0 && (score == 0 || (score < 0) == self.ferric_plays(self.side))
+    }
+
     /// Prints two lines: depth and score, then the best move.
     #[inline(never)]
     pub(crate) fn print_report(&mut self) {
@@ -129,15 +168,11 @@ impl<P: Platform> Table<P> {
 }
 
 impl<P: Platform> Game<P> {
-    /// Searches at a pace. False if the player broke in with a command.
+    /// Makes the errand's search with the game's own engine. The player may break in on it.
     #[inline(never)]
-    fn search(&mut self, pace: u8) -> bool {
-        // A console comes here only once it has put another engine's answer in place.
-        #[cfg(feature = "host")]
-        if self.table.link.is_console {
-            return true;
-        }
+    pub(crate) fn search(&mut self) {
         let table = &mut self.table;
+        let pace = table.errand_pace();
         if table.record.0[field::SEED] == 0 {
             table.record.0[field::SEED] = table.platform.random() | 0x80;
         }
@@ -155,35 +190,37 @@ impl<P: Platform> Game<P> {
         if table.search.was_stopped && pace < LEVELS {
             self.engine.reset();
         }
-        table.pending_key == key::NONE
     }
 
-    pub(crate) fn move_for_ferric(&mut self) {
-        if self.search(self.table.record.0[field::PACE]) {
-            let search = &self.table.search;
-            self.make_move(search.from, search.to, search.promotion);
-            if self.table.search.depth == 0 && self.table.message == Text::NONE {
-                self.table.message = Text::BOOK;
+    /// Acts on the search that has just been made for the errand.
+    pub(crate) fn conclude(&mut self) {
+        let errand = core::mem::replace(&mut self.table.errand, Errand::None);
+        // A command that broke in on the search leaves its result unused.
+        if self.table.pending_key == key::NONE {
+            match errand {
+                Errand::Move => return self.move_for_ferric(),
+                Errand::Draw if self.table.accepts_draw() => self.end_game(AGREED),
+                Errand::Draw => self.table.refuse(Text::DECLINED),
+                Errand::Hint | Errand::None => self.hint(),
             }
+        }
+        // The panel shows only a search that chose a move.
+        self.table.search.depth = 0;
+    }
+
+    #[inline(always)]
+    fn move_for_ferric(&mut self) {
+        let search = &self.table.search;
+        self.make_move(search.from, search.to, search.promotion);
+        if self.table.search.depth == 0 && self.table.message == Text::NONE {
+            self.table.message = Text::BOOK;
         }
     }
 
     /// Picks up the piece that Ferric would move, and points at its target.
-    pub(crate) fn hint(&mut self) {
-        if self.search(ADVICE) {
-            self.table.cursor = self.table.search.to;
-            self.table.say(Text::TRY);
-            self.choose(self.table.search.from);
-        }
-        self.table.search.depth = 0;
-    }
-
-    /// Ferric takes a draw if it is out of its book and does not think that it stands better.
-    pub(crate) fn accepts_draw(&mut self) -> bool {
-        let finished = self.search(ADVICE);
-        let table = &mut self.table;
-        let score = table.search.score;
-        let is_better = if table.ferric_plays(table.side) { score > 0 } else { score < 0 };
-        core::mem::take(&mut table.search.depth) != 0 && finished && !is_better
+    fn hint(&mut self) {
+        self.table.cursor = self.table.search.to;
+        self.table.say(Text::TRY);
+        self.choose(self.table.search.from);
     }
 }

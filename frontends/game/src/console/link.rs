@@ -13,64 +13,26 @@ pub enum Wish {
     Quit,
 }
 
-/// What a search is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Errand {
-    Move,
-    Hint,
-    Draw,
-}
-
 /// What has happened since the console last looked.
-#[derive(Default)]
-pub(super) struct Events {
-    pub began: bool,
-    pub moved: bool,
-    pub replayed: bool,
+pub(crate) struct Events {
+    pub(super) began: bool,
+    pub(super) moved: bool,
+    pub(super) replayed: bool,
 }
 
-pub(crate) struct Link {
-    pub is_console: bool,
-    pub(super) events: Events,
-    pub(super) wish: Option<Wish>,
-    /// Advice that the player has asked for.
-    pub(super) advice: Option<Errand>,
-    /// Whether the last search holds that advice.
-    pub(super) has_advice: bool,
-}
-
-impl Link {
-    pub const NONE: Self = Self {
-        is_console: false,
-        events: Events { began: false, moved: false, replayed: false },
-        wish: None,
-        advice: None,
-        has_advice: false,
-    };
+impl Events {
+    pub const NONE: Self = Self { began: false, moved: false, replayed: false };
 
     pub fn note_new_game(&mut self) {
-        self.events.began = true;
+        self.began = true;
     }
 
     pub fn note_move(&mut self) {
-        self.events.moved = true;
+        self.moved = true;
     }
 
     pub fn note_replay(&mut self) {
-        self.events.replayed = true;
-    }
-
-    pub fn asks_for_file(&mut self, saving: bool) {
-        self.wish = Some(if saving { Wish::Save } else { Wish::Load });
-    }
-
-    /// Whether the advice must wait for a search, which the console will then ask for.
-    pub fn defers_advice(&mut self, on_draw: bool) -> bool {
-        let defers = self.is_console && !core::mem::take(&mut self.has_advice);
-        if defers {
-            self.advice = Some(if on_draw { Errand::Draw } else { Errand::Hint });
-        }
-        defers
+        self.replayed = true;
     }
 }
 
@@ -78,7 +40,7 @@ impl Link {
 #[derive(Default)]
 pub(super) struct Unseen {
     pub tenths: u8,
-    pub has_quit: bool,
+    pub wish: Option<Wish>,
 }
 
 impl Platform for Unseen {
@@ -110,7 +72,12 @@ impl Platform for Unseen {
         Disk::Unsupported
     }
 
+    fn ask_for_file(&mut self, saving: bool) -> bool {
+        self.wish = Some(if saving { Wish::Save } else { Wish::Load });
+        true
+    }
+
     fn quit(&mut self) {
-        self.has_quit = true;
+        self.wish = Some(Wish::Quit);
     }
 }

@@ -18,12 +18,13 @@ use ferric_pgn::{Entry, Sheet};
 
 use crate::Game;
 use crate::menu::Menu;
-use crate::pace::{ADVICE, LEVELS, TIMED_TENTHS};
+use crate::pace::{LEVELS, TIMED_TENTHS};
 use crate::record::{MAX_PLIES, field};
 use crate::text::Text;
-pub(crate) use link::Link;
+use crate::think::Errand;
+pub(crate) use link::Events;
+use link::Unseen;
 pub use link::Wish;
-use link::{Errand, Unseen};
 pub use retro::Retro;
 pub use view::{Item, MenuKind, MenuView, MoveView, Player, View};
 
@@ -119,7 +120,6 @@ impl Console {
             hint: String::new(),
             next_seed: seed,
         };
-        console.game.table.link.is_console = true;
         console.act(Game::start);
         console
     }
@@ -141,12 +141,7 @@ impl Console {
         }
         self.act(|game| {
             game.table.search.adopt(&answer);
-            if errand == Errand::Move {
-                game.move_for_ferric();
-            } else {
-                game.table.link.has_advice = true;
-                game.advise(errand == Errand::Draw);
-            }
+            game.conclude();
         });
         if let (Errand::Move, Some(last)) = (errand, self.answers.last_mut()) {
             *last = Some(answer);
@@ -170,9 +165,7 @@ impl Console {
 
     /// What the player last asked of the front end.
     pub fn take_wish(&mut self) -> Option<Wish> {
-        let table = &mut self.game.table;
-        let quits = core::mem::take(&mut table.platform.has_quit);
-        table.link.wish.take().or(quits.then_some(Wish::Quit))
+        self.game.table.platform.wish.take()
     }
 
     /// Plies from the sheet's first position to the one on show.
@@ -187,7 +180,7 @@ impl Console {
         action(&mut self.game);
 
         let table = &mut self.game.table;
-        let events = core::mem::take(&mut table.link.events);
+        let events = core::mem::replace(&mut table.events, Events::NONE);
         if events.began {
             table.record.0[field::SEED] = self.next_seed | 0x80;
             self.next_seed = self.next_seed.wrapping_mul(5).wrapping_add(1);
@@ -214,6 +207,7 @@ impl Console {
         }
         self.afresh |= events.replayed;
         if events.replayed || events.moved {
+            self.game.table.errand = Errand::None;
             self.drop_question();
         }
         self.game.show();
@@ -229,21 +223,29 @@ impl Console {
         let table = &mut self.game.table;
         let is_ferrics_turn = table.ferric_plays(table.side);
         self.paused &= is_ferrics_turn && table.result == Text::NONE;
-        let current = self.question.as_ref().map(|(errand, _)| *errand);
-        let wanted = match table.link.advice.take().or(current) {
-            _ if !table.is_running() => None,
-            Some(Errand::Draw) => Some(Errand::Draw),
-            Some(Errand::Hint) if !is_ferrics_turn => Some(Errand::Hint),
-            _ => (is_ferrics_turn && !self.paused).then_some(Errand::Move),
+        // The player may have done anything since the errand was given.
+        let still_wanted = match table.errand {
+            Errand::Draw => true,
+            Errand::Hint => !is_ferrics_turn,
+            Errand::Move | Errand::None => false,
         };
-        let Some(errand) = wanted else { return self.drop_question() };
-        let number = if errand == Errand::Move { table.record.0[field::PACE] } else { ADVICE };
+        if !(still_wanted && table.is_running()) {
+            table.errand = Errand::None;
+            if !self.paused {
+                table.take_turn();
+            }
+        }
+        let errand = table.errand;
+        if errand == Errand::None {
+            return self.drop_question();
+        }
+        let number = table.errand_pace();
         let pace = match Level::new(number + 1) {
             Some(level) => Pace::Level(level),
             None => Pace::Tenths(TIMED_TENTHS[usize::from(number - LEVELS)]),
         };
         let seed = table.record.0[field::SEED];
-        if wanted != current || self.question().is_some_and(|asked| asked.pace != pace) {
+        if self.question.as_ref().map(|(old, asked)| (*old, asked.pace)) != Some((errand, pace)) {
             self.drop_question();
             self.serial += 1;
             let afresh = core::mem::take(&mut self.afresh);

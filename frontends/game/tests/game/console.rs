@@ -1,6 +1,6 @@
 //! The console, held to the game on the disks.
 
-use ferric_game::console::{Console, MenuKind, Retro};
+use ferric_game::console::{Console, MenuKind, Retro, Wish};
 use ferric_game::host::Session;
 use ferric_game::key;
 use ferric_pgn::Games;
@@ -55,6 +55,30 @@ fn an_answer_that_comes_after_an_undo_is_dropped() {
     assert!(!console.answer(question.serial, retro.think(&question, || false, |_| {}).unwrap()));
     assert!(console.question().unwrap().afresh);
     assert_eq!(moves(&console), ["h2h3"]);
+}
+
+#[test]
+fn advice_lapses_when_the_player_goes_on() {
+    for (keys, ferric_is_to_move) in [("TM", false), ("=M", false), ("TW", true), ("=A2A3", true)] {
+        let Sitting(mut console, mut retro) = Sitting::new(0);
+        console.press(keys.as_bytes()[0]);
+        let advice = console.question().unwrap().clone();
+        keys.bytes().skip(1).for_each(|key| console.press(key));
+        console.dismiss();
+        let late = retro.think(&advice, || false, |_| {}).unwrap();
+        assert!(!console.answer(advice.serial, late), "{keys}");
+        assert_eq!(console.question().is_some(), ferric_is_to_move, "{keys}");
+    }
+}
+
+#[test]
+fn saving_loading_and_quitting_are_left_to_the_front_end() {
+    for (keys, wish) in [("s", Wish::Save), ("mo", Wish::Load), ("qy", Wish::Quit)] {
+        let mut sitting = Sitting::new(0);
+        let console = sitting.press(keys);
+        assert_eq!((console.take_wish(), console.take_wish()), (Some(wish), None));
+        assert!(console.view().menu.is_none());
+    }
 }
 
 #[test]
