@@ -1,4 +1,4 @@
-//! The words of `go` that only a host can obey, and how long a move may take.
+//! The clocks that `go` gives, and how long a move may take.
 
 use std::time::Duration;
 
@@ -29,8 +29,8 @@ pub(crate) struct Allowance {
 }
 
 /// The number after `keyword`. One that is missing or unreadable counts as 0, to answer at once.
-pub(crate) fn number_after(words: &[String], keyword: &str) -> Option<i64> {
-    let index = words.iter().position(|word| word.eq_ignore_ascii_case(keyword))?;
+fn number_after(words: &[String], keyword: &str) -> Option<i64> {
+    let index = words.iter().position(|word| word == keyword)?;
     let number = words.get(index + 1).and_then(|word| word.parse::<f64>().ok()).unwrap_or(0.0);
     Some(number.clamp(0.0, 1e12) as i64)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ferric_core::Limits;
-use ferric_sim::{Output, Session, Words};
+use ferric_uci_shared::{Output, Session, Words};
 
 use crate::printer::Printer;
 

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::io::{BufReader, Read};
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 
-use ferric_sim::{Command, LINE_LIMIT, Words};
+use ferric_uci_shared::{Command, LINE_LIMIT, Words};
 
 /// A search looks this many lines ahead, which bounds the memory that input can take.
 const LOOK_AHEAD: usize = 256;
@@ -26,11 +26,6 @@ impl Line {
         let next = || words.next_word().then(|| String::from_utf8_lossy(words.word()).into_owned());
         std::iter::from_fn(next).collect()
     }
-}
-
-/// Whether `keyword` is among `words`, in any case.
-pub(crate) fn has(words: &[String], keyword: &str) -> bool {
-    words.iter().any(|word| word.eq_ignore_ascii_case(keyword))
 }
 
 pub(crate) struct Inbox {

@@ -1,14 +1,16 @@
 //! Ferric as a UCI engine.
 //!
-//! `ferric_sim::Session` reads and answers the commands, exactly as it does on the 6502. This crate
-//! adds what needs a host: clocks, `stop`, progress lines, `bench`, `genfens` and the desktop
-//! profile.
+//! `ferric_uci_shared::Session` reads and answers the commands, exactly as it does on the 6502.
+//! This crate adds what needs a host: clocks, `stop`, progress lines, `bench`, `genfens` and the
+//! desktop profile.
 
 mod bench;
 mod clock;
 mod desktop;
 mod export;
 mod genfens;
+mod go;
+mod heard;
 mod inbox;
 mod options;
 mod printer;

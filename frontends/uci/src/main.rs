@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
-use ferric_sim::Command;
+use ferric_uci_shared::Command;
 
 /// Ferric, a chess engine for the 6502. With no arguments it speaks UCI.
 #[derive(Parser)]

@@ -1,4 +1,4 @@
-//! The options that only a host has. `ferric_sim::Session` keeps those of the disks.
+//! The options that only a host has. `ferric_uci_shared::Session` keeps those of the disks.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -22,21 +22,13 @@ pub(crate) struct Options {
     /// Milliseconds.
     pub(crate) overhead: u16,
     pub(crate) lines: u16,
-    pub(crate) seed: u16,
     limits_strength: bool,
     elo: u16,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            is_desktop: false,
-            overhead: 25,
-            lines: 1,
-            seed: 0,
-            limits_strength: false,
-            elo: 1500,
-        }
+        Self { is_desktop: false, overhead: 25, lines: 1, limits_strength: false, elo: 1500 }
     }
 }
 
@@ -51,7 +43,7 @@ pub(crate) fn greet(out: &mut Printer) {
         ("Profile", "combo default retro var retro var desktop".to_owned()),
         ("Level", spin(0, 0..=8)),
         ("OwnBook", off()),
-        ("Seed", spin(default.seed, 0..=u16::MAX)),
+        ("Seed", spin(0, 0..=u16::MAX)),
         ("Hash", spin(DEFAULT_HASH as u16, HASH)),
         ("Threads", spin(1, THREADS)),
         ("Move Overhead", spin(default.overhead, OVERHEAD)),
@@ -99,12 +91,7 @@ impl Options {
                 choice(value, "false", "true").map(|it| self.limits_strength = it)
             }
             "uci_elo" => number(value, ELO_RANGE).map(|it| self.elo = it),
-            other => {
-                if other == "seed" {
-                    self.seed = value.parse().unwrap_or(self.seed);
-                }
-                return false;
-            }
+            _ => return false,
         };
         if let Err(error) = result {
             writeln!(out, "info string {name} is unchanged: {error:#}");

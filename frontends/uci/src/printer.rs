@@ -3,7 +3,7 @@
 use std::fmt::Arguments;
 use std::io::{self, Write};
 
-use ferric_sim::Output;
+use ferric_uci_shared::Output;
 
 pub(crate) struct Printer<'a> {
     sink: &'a mut dyn Write,

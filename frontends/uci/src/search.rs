@@ -4,26 +4,21 @@
 use std::time::Duration;
 
 use ferric_core::{Engine, Move, Observer, Report};
-use ferric_sim::{Request, answer, describe};
+use ferric_uci_shared::{answer, describe};
 
-use crate::clock::{Allowance, Clock, number_after};
-use crate::inbox::{Inbox, has};
+use crate::clock::Allowance;
+use crate::go::Go;
+use crate::inbox::Inbox;
 use crate::printer::Printer;
 use crate::watch::{Ending, Terms, Watch};
 
 /// The clock and the input are looked at this often. Even a spent clock gets this many nodes.
 const POLL_NODES: u32 = 1024;
 
-/// Searches as the `words` of `go` ask, and answers.
-pub(crate) fn go(
-    engine: &mut Engine,
-    mut request: Request,
-    words: &[String],
-    clock: &Clock,
-    (inbox, out): (&mut Inbox, &mut Printer),
-) {
-    let (infinite, pondering) = (has(words, "infinite"), has(words, "ponder"));
-    let mate_in = number_after(words, "mate");
+/// Searches as `go` asks, and answers.
+pub(crate) fn go(engine: &mut Engine, go: Go, (inbox, out): (&mut Inbox, &mut Printer)) {
+    let Go { mut request, clock, infinite, pondering, root_moves } = go;
+    let mate_in = request.mate();
     if infinite || mate_in.is_some() {
         request = request.without_level();
     }
@@ -35,7 +30,7 @@ pub(crate) fn go(
     let before = (!(finite || timed || hopeful || infinite || pondering)).then(|| engine.clone());
 
     let mut progress = Progress {
-        root_moves: root_moves(engine, words, out),
+        root_moves,
         watch: Watch::new(inbox, out, Terms { finite, timed, hopeful, infinite, pondering }),
         allowance,
         mate_in,
@@ -53,24 +48,11 @@ pub(crate) fn go(
     answer(out, &report);
 }
 
-/// The legal moves among those that follow `searchmoves`. If there are none, all are searched.
-pub(crate) fn root_moves(engine: &mut Engine, words: &[String], out: &mut Printer) -> Vec<Move> {
-    let Some(index) = words.iter().position(|word| word.eq_ignore_ascii_case("searchmoves")) else {
-        return Vec::new();
-    };
-    let parse = |word: &String| engine.parse_move(word.to_ascii_lowercase().as_bytes()).ok();
-    let moves: Vec<_> = words[index..].iter().filter_map(parse).collect();
-    if moves.is_empty() {
-        writeln!(out, "info string searchmoves names no legal move; searching all");
-    }
-    moves
-}
-
 struct Progress<'a, 'b> {
     watch: Watch<'a, 'b>,
     root_moves: Vec<Move>,
     allowance: Option<Allowance>,
-    mate_in: Option<i64>,
+    mate_in: Option<u8>,
     next_poll: u32,
     /// The principal variation of the iteration that is about to be reported.
     line: Vec<Move>,
@@ -112,7 +94,7 @@ impl Observer for Progress<'_, '_> {
         }
         writeln!(self.watch.out);
 
-        let mate = report.score.mate_in().map(i64::from).zip(self.mate_in);
+        let mate = report.score.mate_in().map(i16::from).zip(self.mate_in.map(i16::from));
         let found_mate = mate.is_some_and(|(found, wanted)| (1..=wanted).contains(&found));
         if found_mate || self.is_past(|allowance| allowance.soft) {
             self.watch.ending.get_or_insert(Ending::Done);

@@ -4,10 +4,11 @@ use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result};
 use ferric_core::{Engine, Square};
-use ferric_sim::{Command, LINE_LIMIT, Next, Output, Request, Session, Words};
+use ferric_uci_shared::{Command, LINE_LIMIT, Next, Output, Request, Session, Words};
 
-use crate::clock::Clock;
 use crate::desktop::Desktop;
+use crate::go::Go;
+use crate::heard::Heard;
 use crate::inbox::{Inbox, Line};
 use crate::options::{self, Options};
 use crate::printer::Printer;
@@ -18,6 +19,7 @@ pub fn serve(input: impl Read + Send + 'static, mut output: impl Write) -> io::R
     let (mut inbox, mut out) = (Inbox::new(input), Printer::new(&mut output));
     let mut server = Server {
         session: Box::new(Session::new()),
+        heard: Heard::default(),
         options: Options::default(),
         desktop: Desktop::default(),
     };
@@ -34,7 +36,7 @@ pub fn serve(input: impl Read + Send + 'static, mut output: impl Write) -> io::R
             continue;
         }
         match server.obey(&line, &mut out) {
-            Next::Search(request) => server.go(request, &line, &mut inbox, &mut out),
+            Next::Search(request) => server.go(request, &mut inbox, &mut out),
             Next::Quit => break,
             Next::Read => {}
         }
@@ -45,6 +47,7 @@ pub fn serve(input: impl Read + Send + 'static, mut output: impl Write) -> io::R
 struct Server {
     /// It keeps the position for both profiles.
     session: Box<Session>,
+    heard: Heard,
     options: Options,
     desktop: Desktop,
 }
@@ -61,23 +64,22 @@ impl Server {
             Command::SetOption if self.options.set(line, &mut self.desktop, out) => {
                 return Next::Read;
             }
-            Command::Position => self.desktop.note_position(line),
             Command::NewGame => self.desktop.new_game(),
             _ => {}
         }
         let mut words = Words::new(line.bytes.iter().copied());
         words.next_line();
-        self.session.obey(&mut words, out)
+        self.heard.go_words.clear();
+        self.session.obey_aloud(&mut words, out, &mut self.heard)
     }
 
-    fn go(&mut self, request: Request, line: &Line, inbox: &mut Inbox, out: &mut Printer) {
+    fn go(&mut self, request: Request, inbox: &mut Inbox, out: &mut Printer) {
         let Some(engine) = self.session.engine() else { return };
-        let words = line.words();
-        let clock = Clock::read(&words, engine.side_to_move(), self.options.overhead);
+        let go = Go::read(request, &self.heard.go_words, engine, self.options.overhead, out);
         if self.options.is_desktop {
-            self.desktop.go(engine, &self.options, &words, &clock, (inbox, out));
+            self.desktop.go(engine, &self.options, &self.heard, go, (inbox, out));
         } else {
-            search::go(engine, request, &words, &clock, (inbox, out));
+            search::go(engine, go, (inbox, out));
         }
     }
 
@@ -98,7 +100,7 @@ impl Server {
             "d" => position.map(|engine| display(engine, out)),
             "eval" => position.and_then(|engine| {
                 let centipawns = match desktop {
-                    Some(desktop) => desktop.evaluate(engine)?,
+                    Some(desktop) => desktop.evaluate(engine, &self.heard)?,
                     None => engine.evaluate().centipawns().into(),
                 };
                 writeln!(out, "Evaluation: {centipawns:+} centipawns for the side to move");

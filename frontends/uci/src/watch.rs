@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ferric_sim::Command;
+use ferric_uci_shared::Command;
 
 use crate::inbox::Inbox;
 use crate::printer::Printer;

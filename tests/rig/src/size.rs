@@ -64,7 +64,7 @@ struct CrateSize {
 /// The engine's share of the simulator image. What has no clear owner counts against the engine.
 #[derive(Serialize)]
 pub(crate) struct EngineSize {
-    /// All code but the functions of `ferric_sim`, so the lowering's runtime too.
+    /// All code but the functions that speak UCI, so the lowering's runtime too.
     pub(crate) code_bytes: u32,
     /// Constant tables, the network and the book among them.
     constant_bytes: u32,
@@ -79,7 +79,7 @@ impl EngineSize {
     pub(crate) fn of(image: &Image) -> Result<Self> {
         let items = items(image)?;
         let is_engine = |item: &&Item| match item.crate_name() {
-            Some("ferric_sim") => item.name.ends_with("::SESSION"),
+            Some("ferric_sim" | "ferric_uci_shared") => item.name.ends_with("::SESSION"),
             _ => item.name != UNNAMED,
         };
         // A constant with no name is the engine's if the engine refers to it.

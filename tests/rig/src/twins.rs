@@ -1,7 +1,7 @@
 //! The engine on the host, alone or beside the 6502.
 
 use anyhow::{Result, ensure};
-use ferric_sim::{Output, Session, Words};
+use ferric_uci_shared::{Output, Session, Words};
 
 use crate::{Dialogue, SimEngine};
 

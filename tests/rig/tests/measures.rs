@@ -38,9 +38,10 @@ fn the_memory_map_accounts_for_the_file() {
     let code = |image: &Image| image.program.segments.iter().find(|it| it.name == "CODE").cloned();
     assert_eq!(code(&images[0].1).unwrap().size, code(&IMAGE).unwrap().size + 3);
     let engine = map["engine"]["code_bytes"].as_u64().unwrap();
-    let front_end = map["crates"]["ferric_sim"]["code_bytes"].as_u64().unwrap();
+    let code_of = |name: &str| map["crates"][name]["code_bytes"].as_u64().unwrap();
+    let front_end = code_of("ferric_sim") + code_of("ferric_uci_shared");
     assert_eq!(engine + front_end, u64::from(code(&images[0].1).unwrap().size));
-    assert!(engine >= map["crates"]["ferric_core"]["code_bytes"].as_u64().unwrap());
+    assert!(engine >= code_of("ferric_core"));
 }
 
 #[test]

@@ -6,40 +6,37 @@ use cozy_chess::util::{display_uci_move, parse_uci_move};
 use cozy_chess::{Board, Move};
 use ferric_desktop::{Limits, Observer, Report, Time};
 
-use super::Desktop;
-use crate::clock::{Clock, number_after};
-use crate::inbox::{Inbox, has};
+use super::{Desktop, game_of};
+use crate::go::Go;
+use crate::heard::Heard;
+use crate::inbox::Inbox;
 use crate::options::Options;
 use crate::printer::Printer;
-use crate::search::root_moves;
 use crate::watch::{Terms, Watch};
 
 impl Desktop {
-    /// Searches the session's `position` as the `words` of `go` ask, and answers.
+    /// Searches the session's `position` as `go` asks, and answers.
     pub(crate) fn go(
         &mut self,
         position: &mut ferric_core::Engine,
         options: &Options,
-        words: &[String],
-        clock: &Clock,
+        heard: &Heard,
+        go: Go,
         (inbox, out): (&mut Inbox, &mut Printer),
     ) {
-        let game = match self.game(position) {
+        let game = match game_of(position, heard) {
             Ok(game) => game,
             Err(error) => return writeln!(out, "info string {error}\nbestmove 0000"),
         };
-        let (infinite, pondering) = (has(words, "infinite"), has(words, "ponder"));
-        let byte = |number: i64| number.clamp(1, u8::MAX.into()) as u8;
+        let Go { request, clock, infinite, pondering, root_moves: mut only } = go;
         let mut limits = Limits::default();
-        limits.nodes = number_after(words, "nodes").map(i64::unsigned_abs);
-        limits.depth = number_after(words, "depth").map(byte);
-        limits.mate = number_after(words, "mate").map(byte);
+        (limits.nodes, limits.depth, limits.mate) =
+            (request.nodes(), request.depth(), request.mate());
         limits.time = (clock.allowance(false).filter(|_| !infinite))
             .map(|allowance| Time { target: allowance.soft, limit: allowance.hard });
         (limits.lines, limits.elo, limits.seed) =
-            (options.lines.into(), options.elo(), options.seed.into());
+            (options.lines.into(), options.elo(), heard.seed.into());
 
-        let mut only = root_moves(position, words, out);
         if only.is_empty() && !infinite && limits.mate.is_none() {
             // A move that the engine of the disks did not search for is from its book.
             let glance = position.clone().search(ferric_core::Limits::nodes(1), &mut ());

@@ -9,9 +9,8 @@ use anyhow::{Context, Result};
 use cozy_chess::Board;
 use cozy_chess::util::parse_uci_move;
 use ferric_desktop::{DEFAULT_HASH, Engine, Evaluation, Game, Network};
-use ferric_sim::{Output, Session, Words};
 
-use crate::inbox::Line;
+use crate::heard::Heard;
 use crate::printer::Printer;
 
 pub(crate) struct Desktop {
@@ -23,8 +22,6 @@ pub(crate) struct Desktop {
     hash_in_use: u16,
     is_classical: bool,
     network: Option<Arc<Network>>,
-    /// The last `position` line, since the session keeps too little of a game's history.
-    position: Vec<u8>,
 }
 
 impl Default for Desktop {
@@ -36,7 +33,6 @@ impl Default for Desktop {
             hash_in_use: DEFAULT_HASH as u16,
             is_classical: false,
             network: None,
-            position: Vec::new(),
         }
     }
 }
@@ -47,12 +43,7 @@ impl Desktop {
     }
 
     pub(crate) fn new_game(&mut self) {
-        self.position.clear();
         self.engine.iter_mut().for_each(Engine::new_game);
-    }
-
-    pub(crate) fn note_position(&mut self, line: &Line) {
-        self.position.clone_from(&line.bytes);
     }
 
     /// Gives the engine the table and the threads that the options ask for, as far as there is room.
@@ -92,42 +83,33 @@ impl Desktop {
         self.engine().set_evaluation(evaluation);
     }
 
-    pub(crate) fn evaluate(&mut self, position: &ferric_core::Engine) -> Result<i32> {
-        let game = self.game(position)?;
+    pub(crate) fn evaluate(
+        &mut self,
+        position: &ferric_core::Engine,
+        heard: &Heard,
+    ) -> Result<i32> {
+        let game = game_of(position, heard)?;
         Ok(self.engine().evaluate(&game).centipawns())
     }
-
-    /// The game that led to the session's `position`.
-    fn game(&self, position: &ferric_core::Engine) -> Result<Game> {
-        let board = board_of(position).context("no game could reach this position")?;
-        let replayed = replay(&self.position).filter(|game| game.board().same_position(&board));
-        Ok(replayed.unwrap_or_else(|| Game::new(board)))
-    }
 }
 
-fn board_of(engine: &ferric_core::Engine) -> Option<Board> {
-    let mut fen = String::new();
-    engine.write_fen(|byte| fen.push(byte.into()));
-    // cozy-chess counts no further than the fifty-move rule.
-    let clock = engine.setup().halfmove_clock.min(100);
-    let fields: Vec<_> = fen.split(' ').take(4).collect();
-    format!("{} {clock} 1", fields.join(" ")).parse().ok()
+/// The game that led to the session's `position`. It has no history if cozy-chess refuses its start.
+fn game_of(position: &ferric_core::Engine, heard: &Heard) -> Result<Game> {
+    let alone = || board_of(&ferric_pgn::fen(position)).map(Game::new);
+    replay(heard).or_else(alone).context("no game could reach this position")
 }
 
-/// Plays the moves of a `position` line that the session has accepted.
-fn replay(line: &[u8]) -> Option<Game> {
-    struct Silence;
-    impl Output for Silence {
-        fn byte(&mut self, _: u8) {}
-    }
-    let at = line.windows(5).rposition(|word| word.eq_ignore_ascii_case(b"moves"))?;
-    let (mut start, mut words) = (Box::new(Session::new()), Words::new(line[..at].iter().copied()));
-    words.next_line();
-    start.obey(&mut words, &mut Silence);
-    let mut game = Game::new(board_of(start.engine()?)?);
-    for word in line[at + 5..].split(|byte| !byte.is_ascii_graphic()).filter(|it| !it.is_empty()) {
-        let text = String::from_utf8_lossy(word).to_ascii_lowercase();
-        game.play(parse_uci_move(game.board(), &text).ok()?).ok()?;
+fn replay(heard: &Heard) -> Option<Game> {
+    let mut game = Game::new(board_of(&heard.first_fen)?);
+    for played in &heard.moves {
+        game.play(parse_uci_move(game.board(), &played.to_string()).ok()?).ok()?;
     }
     Some(game)
+}
+
+fn board_of(fen: &str) -> Option<Board> {
+    let fields: Vec<_> = fen.split(' ').collect();
+    // cozy-chess counts no further than the fifty-move rule.
+    let clock = fields.get(4)?.parse::<u8>().ok()?.min(100);
+    format!("{} {clock} 1", fields[..4].join(" ")).parse().ok()
 }

@@ -68,6 +68,34 @@ fn the_game_so_far_counts_towards_repetition() {
 }
 
 #[test]
+fn a_word_that_is_no_number_counts_as_1_in_both_profiles_as_the_complaint_says() {
+    for reply in [|go: String| answer(&go), |go: String| crate::script(go)] {
+        for word in ["1e4", "2.5", "+3", "-7", "inf", "infinite", "ponder"] {
+            for limit in ["nodes", "depth", "mate"] {
+                let lines = reply(format!("{MATE_IN_ONE}\ngo {limit} {word}"));
+                assert!(lines[0].ends_with(&format!("'{word}' is not a whole number; using 1")));
+                assert_eq!(lines[1..], reply(format!("{MATE_IN_ONE}\ngo {limit} 1")), "{word}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_seed_changes_only_when_the_session_accepts_it() {
+    let with_seed = |seed: &str| {
+        let weak = "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 1350";
+        let searches = ["", "e2e4", "d2d4", "c2c4", "g1f3"]
+            .map(|first| format!("position startpos moves {first}\ngo depth 4\n"));
+        let mut lines =
+            answer(&format!("{weak}\nsetoption name Seed value {seed}\n{}", searches.concat()));
+        lines.retain(|line| line.starts_with("bestmove"));
+        lines
+    };
+    assert_ne!(with_seed("5"), with_seed("0"));
+    assert_eq!(with_seed("+5"), with_seed("0"));
+}
+
+#[test]
 fn several_lines_the_book_and_a_rating_are_obeyed() {
     let lines = answer("setoption name MultiPV value 3\ngo depth 2");
     assert_eq!(lines.iter().filter(|line| line.contains(" multipv 3 ")).count(), 2);

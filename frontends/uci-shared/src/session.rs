@@ -3,7 +3,7 @@
 use ferric_core::{Engine, Level};
 
 use crate::output::Print;
-use crate::{Command, Output, Request, Words, answer, options, position};
+use crate::{Command, Listener, Output, Request, Words, answer, options, position};
 
 /// What the caller of [`Session::obey`] has to do.
 #[derive(Clone, Copy)]
@@ -47,8 +47,8 @@ impl Session {
     }
 
     /// For `ferric_rehearsal`, from which the lowering learns what is hot.
-    #[cfg(target_arch = "avr")]
-    pub(crate) fn rehearse(&mut self) {
+    #[doc(hidden)]
+    pub fn rehearse(&mut self) {
         self.engine.rehearse(&mut ());
     }
 
@@ -66,21 +66,34 @@ impl Session {
     }
 
     /// Carries out the line at whose start `words` stands, all but a search.
-    #[inline(never)]
     pub fn obey(
         &mut self,
         words: &mut Words<impl Iterator<Item = u8>>,
         out: &mut impl Output,
     ) -> Next {
+        self.obey_aloud(words, out, &mut ())
+    }
+
+    /// The same as [`Self::obey`], and tells `listener` what the session does not keep.
+    #[inline(never)]
+    pub fn obey_aloud(
+        &mut self,
+        words: &mut Words<impl Iterator<Item = u8>>,
+        out: &mut impl Output,
+        listener: &mut impl Listener,
+    ) -> Next {
         let command = Command::read(words);
         match command {
-            Command::Go => return self.go(words, out),
+            Command::Go => return self.go(words, out, listener),
             Command::Position => {
                 self.has_position =
-                    position::read(&mut self.engine, words, out) && words.line_fits();
+                    position::read(&mut self.engine, words, out, listener) && words.line_fits();
             }
-            Command::SetOption => self.set_option(words, out),
-            Command::NewGame => self.new_game(),
+            Command::SetOption => self.set_option(words, out, listener),
+            Command::NewGame => {
+                self.new_game();
+                listener.game_begins(&self.engine);
+            }
             Command::IsReady => out.line("readyok"),
             Command::Uci => out.line(options::GREETING),
             Command::Quit => return Next::Quit,

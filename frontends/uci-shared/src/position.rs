@@ -3,7 +3,7 @@
 use ferric_core::Engine;
 
 use crate::output::Print;
-use crate::{Output, Words};
+use crate::{Listener, Output, Words};
 
 const REFUSED: &str = "info string position refused: ";
 
@@ -12,18 +12,21 @@ pub(crate) fn read(
     engine: &mut Engine,
     words: &mut Words<impl Iterator<Item = u8>>,
     out: &mut impl Output,
+    listener: &mut impl Listener,
 ) -> bool {
     if let Err(cause) = read_start(engine, words) {
         out.text(REFUSED);
         out.line(cause);
         return false;
     }
+    listener.game_begins(engine);
     words.skip_to("moves");
     let mut count = 0;
     while words.next_word() {
         count += 1;
         words.make_lowercase();
-        if let Err(error) = engine.parse_move(words.word()).and_then(|found| engine.play(found)) {
+        let found = engine.parse_move(words.word()).inspect(|&legal| listener.game_move(legal));
+        if let Err(error) = found.and_then(|legal| engine.play(legal)) {
             out.text(REFUSED);
             out.text("move ");
             out.number(count);

@@ -1,7 +1,7 @@
 //! `uci` and `setoption`.
 
 use crate::output::Print;
-use crate::{Output, Session, Words};
+use crate::{Listener, Output, Session, Words};
 
 /// It names no version, so that the image, and all figures of it, change only with the engine.
 pub(crate) const GREETING: &str = "id name Ferric
@@ -40,6 +40,7 @@ impl Session {
         &mut self,
         words: &mut Words<impl Iterator<Item = u8>>,
         out: &mut impl Output,
+        listener: &mut impl Listener,
     ) {
         words.skip_to("name");
         words.next_word();
@@ -48,7 +49,7 @@ impl Session {
             out.bytes(words.word());
             return out.line("'; uci lists them");
         };
-        if !(words.skip_to("value") && words.next_word() && self.apply(*setting, words)) {
+        if !(words.skip_to("value") && words.next_word() && self.apply(*setting, words, listener)) {
             out.text("info string ");
             out.text(name);
             out.text(" is unchanged: its value must be ");
@@ -57,11 +58,19 @@ impl Session {
     }
 
     /// Sets `setting` to the current word, if that is in its range.
-    fn apply(&mut self, setting: Setting, words: &Words<impl Iterator<Item = u8>>) -> bool {
+    fn apply(
+        &mut self,
+        setting: Setting,
+        words: &Words<impl Iterator<Item = u8>>,
+        listener: &mut impl Listener,
+    ) -> bool {
         let number = words.number().and_then(|number| u16::try_from(number).ok());
         match (setting, number) {
             (Setting::Level, Some(level @ 0..=8)) => self.level = level as u8,
-            (Setting::Seed, Some(seed)) => self.engine.set_seed(seed),
+            (Setting::Seed, Some(seed)) => {
+                self.engine.set_seed(seed);
+                listener.seed(seed);
+            }
             (Setting::OwnBook, _) if words.is("true") => self.engine.set_own_book(true),
             (Setting::OwnBook, _) if words.is("false") => self.engine.set_own_book(false),
             // The retro profile is the engine on the disks: one thread, and tables of one size.

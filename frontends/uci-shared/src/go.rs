@@ -4,7 +4,8 @@ use ferric_core::{Engine, Level, Limits, MAX_PERFT_DEPTH, Move, Report};
 
 use crate::output::Print;
 use crate::session::finish_line;
-use crate::{Next, Output, Session, Words};
+use crate::words::{Count, narrow};
+use crate::{Listener, Next, Output, Session, Words};
 
 /// Answers a `go` that has no limit where no `stop` can come.
 const FALLBACK_LEVEL: u8 = 5;
@@ -13,11 +14,27 @@ const FALLBACK_LEVEL: u8 = 5;
 #[derive(Clone, Copy)]
 pub struct Request {
     level: Option<Level>,
-    nodes: Option<u32>,
+    nodes: Option<Count>,
     depth: Option<u8>,
+    mate: Option<u8>,
 }
 
 impl Request {
+    /// The number after `nodes`, which is at least 1.
+    pub fn nodes(&self) -> Option<u64> {
+        self.nodes.map(|nodes| nodes as _)
+    }
+
+    /// The number after `depth`, which is at least 1.
+    pub fn depth(&self) -> Option<u8> {
+        self.depth
+    }
+
+    /// The number of moves after `mate`, which is at least 1.
+    pub fn mate(&self) -> Option<u8> {
+        self.mate
+    }
+
     /// Whether it ends without a clock or a `stop`.
     pub fn is_finite(&self) -> bool {
         self.level.is_some() || self.nodes.is_some() || self.depth.is_some()
@@ -35,7 +52,7 @@ impl Request {
 
     /// The limits as they were asked for.
     pub fn limits(&self) -> Limits {
-        let limits = match (self.level, self.nodes) {
+        let limits = match (self.level, self.nodes.map(narrow)) {
             (Some(level), Some(nodes)) => Limits::level(level).with_nodes(nodes),
             (Some(level), None) => Limits::level(level),
             (None, Some(nodes)) => Limits::nodes(nodes),
@@ -58,17 +75,22 @@ impl Session {
         &mut self,
         words: &mut Words<impl Iterator<Item = u8>>,
         out: &mut impl Output,
+        listener: &mut impl Listener,
     ) -> Next {
-        let mut request = Request { level: self.level(), nodes: None, depth: None };
+        let mut request = Request { level: self.level(), nodes: None, depth: None, mate: None };
         let mut perft_depth = None;
-        let byte = |number: u32| number.min(u8::MAX.into()) as u8;
+        let byte = |number: Count| number.min(u8::MAX.into()) as u8;
         while words.next_word() {
             if words.is("nodes") {
                 request.nodes = Some(read_limit(words, out).max(1));
             } else if words.is("depth") {
                 request.depth = Some(byte(read_limit(words, out)).max(1));
+            } else if words.is("mate") {
+                request.mate = Some(byte(read_limit(words, out)).max(1));
             } else if words.is("perft") {
                 perft_depth = Some(byte(read_limit(words, out)));
+            } else {
+                listener.go_word(words.word());
             }
         }
         let fits = finish_line(words, out);
@@ -91,9 +113,9 @@ impl Session {
 
 /// A limit that is no number counts as 1, since whoever sent it is waiting for an answer.
 #[inline(never)]
-fn read_limit(words: &mut Words<impl Iterator<Item = u8>>, out: &mut impl Output) -> u32 {
+fn read_limit(words: &mut Words<impl Iterator<Item = u8>>, out: &mut impl Output) -> Count {
     words.next_word();
-    words.number().unwrap_or_else(|| {
+    words.count().unwrap_or_else(|| {
         out.text("info string the limit '");
         out.bytes(words.word());
         out.line("' is not a whole number; using 1");

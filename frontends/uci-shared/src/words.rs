@@ -6,6 +6,17 @@ pub const LINE_LIMIT: u32 = 1 << 20;
 /// A longer word is cut to this. The longest that means anything is a FEN's board, at 71.
 const WORD_LIMIT: u8 = 96;
 
+/// The widest number that is read. Only a host can search more nodes than 32 bits count.
+#[cfg(target_pointer_width = "16")]
+pub(crate) type Count = u32;
+#[cfg(not(target_pointer_width = "16"))]
+pub(crate) type Count = u64;
+
+/// `count`, or the most that 32 bits hold.
+pub(crate) fn narrow(count: Count) -> u32 {
+    u32::try_from(count).unwrap_or(u32::MAX)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     AfterLine,
@@ -107,9 +118,15 @@ impl<I: Iterator<Item = u8>> Words<I> {
         }
     }
 
-    /// The current word as a whole number, which stops at `u32::MAX`. EPD ends one with `;`.
-    #[inline(never)]
+    /// The current word as a whole number, which stops at `u32::MAX`.
     pub(crate) fn number(&self) -> Option<u32> {
+        self.count().map(narrow)
+    }
+
+    /// The current word as a whole number, which stops at `Count::MAX`. EPD ends one with `;`.
+    #[inline(never)]
+    pub(crate) fn count(&self) -> Option<Count> {
+        const LARGEST_TENTH: Count = Count::MAX / 10;
         let mut number = None;
         for index in 0..self.length {
             let byte = self.word[usize::from(index)];
@@ -120,8 +137,8 @@ impl<I: Iterator<Item = u8>> Words<I> {
                 return None;
             }
             number = Some(match number.unwrap_or(0) {
-                small @ ..=429_496_729_u32 => (small * 10).saturating_add(u32::from(byte - b'0')),
-                _ => u32::MAX,
+                small @ ..=LARGEST_TENTH => (small * 10).saturating_add(Count::from(byte - b'0')),
+                _ => Count::MAX,
             });
         }
         number
