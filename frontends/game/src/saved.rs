@@ -117,21 +117,29 @@ impl SavedGame {
     }
 }
 
+const DRAW: &str = "1/2-1/2";
+
 /// The result, and why the game is over if it is, given the record's verdict.
 pub(crate) fn ending(engine: &mut Engine, verdict: u8) -> (&'static str, Option<&'static str>) {
-    const DRAW: &str = "1/2-1/2";
     let white_to_move = engine.side_to_move() == ferric_core::Color::White;
-    match (engine.outcome(), verdict) {
-        (Some(Outcome::Checkmate), _) if white_to_move => ("0-1", Some("Black mates")),
-        (Some(Outcome::Checkmate), _) => ("1-0", Some("White mates")),
-        (Some(Outcome::Stalemate), _) => (DRAW, Some("Draw by stalemate")),
-        (Some(Outcome::Repetition), _) => (DRAW, Some("Draw by repetition")),
-        (Some(Outcome::FiftyMoves), _) => (DRAW, Some("Draw by the fifty-move rule")),
-        (Some(Outcome::DeadMaterial), _) => (DRAW, Some("Draw: neither side can mate")),
-        (None, 1) => ("0-1", Some("White resigns")),
-        (None, 2) => ("1-0", Some("Black resigns")),
-        (None, 3) => (DRAW, Some("Draw by agreement")),
-        (None, _) => ("*", None),
+    match engine.outcome() {
+        Some(Outcome::Checkmate) if white_to_move => ("0-1", Some("Black mates")),
+        Some(Outcome::Checkmate) => ("1-0", Some("White mates")),
+        Some(Outcome::Stalemate) => (DRAW, Some("Draw by stalemate")),
+        Some(Outcome::Repetition) => (DRAW, Some("Draw by repetition")),
+        Some(Outcome::FiftyMoves) => (DRAW, Some("Draw by the fifty-move rule")),
+        Some(Outcome::DeadMaterial) => (DRAW, Some("Draw: neither side can mate")),
+        None => ending_by_verdict(verdict),
+    }
+}
+
+/// The same of a game that the rules have not ended.
+pub(crate) fn ending_by_verdict(verdict: u8) -> (&'static str, Option<&'static str>) {
+    match verdict {
+        1 => ("0-1", Some("White resigns")),
+        2 => ("1-0", Some("Black resigns")),
+        3 => (DRAW, Some("Draw by agreement")),
+        _ => ("*", None),
     }
 }
 

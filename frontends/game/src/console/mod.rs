@@ -14,7 +14,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ferric_core::{Level, Move};
-use ferric_pgn::{Entry, Sheet};
+use ferric_pgn::{Entry, Sheet, write_move};
 
 use crate::Game;
 use crate::menu::Menu;
@@ -136,8 +136,8 @@ impl Console {
         };
         let Some((errand, _)) = self.question.take_if(fits) else { return false };
         if errand == Errand::Hint {
-            self.hint =
-                ferric_pgn::san(&mut self.game.engine.clone(), answer.best).unwrap_or_default();
+            let here = self.game.engine.position().ok();
+            self.hint = here.and_then(|here| write_move(&here, answer.best)).unwrap_or_default();
         }
         self.act(|game| {
             game.table.search.adopt(&answer);
@@ -175,7 +175,7 @@ impl Console {
 
     /// Lets the game do something, which makes at most one move, and follows it.
     fn act(&mut self, action: impl FnOnce(&mut Game<Unseen>)) {
-        let mut before = Box::new(self.game.engine.clone());
+        let before = self.game.engine.position();
         let (played, menu) = (self.played(), self.game.table.menu);
         action(&mut self.game);
 
@@ -188,10 +188,11 @@ impl Console {
             (self.answers, self.forgotten, self.paused) = (Vec::new(), 0, false);
             self.note_ending();
         } else if events.moved {
-            let ply = table.list.last;
+            let (before, ply) =
+                (before.expect("a move is made in a legal position"), table.list.last);
             let mover = before.piece_at(ply.to_move(0).from());
             let made = ply.to_move(ply.promotion(mover.map_or(0, |piece| piece.role() as u8)));
-            let san = ferric_pgn::san(&mut before, made).expect("the game makes legal moves");
+            let san = write_move(&before, made).expect("the game makes legal moves");
             self.sheet.moves.truncate(played);
             self.sheet.moves.push(Entry { played: made, san, notes: Vec::new() });
             self.answers.truncate(played);

@@ -9,7 +9,7 @@ use super::Console;
 use crate::menu::Menu;
 use crate::pace::PACES;
 use crate::record::{BOTH_SIDES, field};
-use crate::saved::{HUMAN, ending, pace_name};
+use crate::saved::{HUMAN, ending, ending_by_verdict, pace_name};
 
 pub(super) const SIDES: [&str; 2] = ["White", "Black"];
 
@@ -24,7 +24,7 @@ impl Console {
         let (mut sheet, mut reason) = (self.sheet.clone(), self.reason);
         if let verdict @ 1.. = self.game.table.record.0[field::VERDICT] {
             sheet.moves.truncate(self.played());
-            (sheet.result, reason) = ending(&mut self.game.engine.clone(), verdict);
+            (sheet.result, reason) = ending_by_verdict(verdict);
         }
         if let Some(reason) = reason.filter(|_| !sheet.moves.is_empty()) {
             sheet.annotate(format!("{{{reason}}}"));
