@@ -182,7 +182,7 @@ impl<P: Platform> Game<P> {
             if pace < LEVELS { u16::MAX } else { TIMED_TENTHS[usize::from(pace - LEVELS)] };
         table.message = Text::THINKING;
         table.draw_message();
-        let limits = Level::new(pace + 1).map_or(Limits::NONE, Limits::level);
+        let limits = Level::new(pace + 1).map_or(Limits::NONE.for_play(), Limits::level);
         let report = self.engine.search(limits, table);
         table.iteration(&report);
         table.search.is_news = false;

@@ -43,11 +43,11 @@ impl Retro {
         engine.set_seed(question.seed.unwrap_or(0).into());
         let limits = match question.pace {
             Pace::Level(level) => Limits::level(level),
-            Pace::Tenths(_) => Limits::NONE,
+            Pace::Tenths(_) => Limits::NONE.for_play(),
         };
         let mut watcher = Watcher { stop, progress, has_stopped: false };
         let report = engine.search(limits, &mut watcher);
-        if watcher.has_stopped && limits != Limits::NONE {
+        if watcher.has_stopped && matches!(question.pace, Pace::Level(_)) {
             engine.reset();
         }
         answer(&report)

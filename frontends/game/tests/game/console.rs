@@ -82,6 +82,17 @@ fn saving_loading_and_quitting_are_left_to_the_front_end() {
 }
 
 #[test]
+fn a_timed_search_of_the_only_move_ends_by_itself() {
+    let Sitting(mut console, mut retro) = Sitting::loaded("1. e4 f5 *");
+    "LB".bytes().for_each(|key| console.press(key));
+    console.enter("Qh5+").unwrap();
+    let mut polls = 0..100;
+    let answer = retro.think(console.question().unwrap(), || polls.next().is_none(), |_| {});
+    assert_eq!(answer.unwrap().best.to_string(), "g7g6");
+    assert!(!polls.is_empty());
+}
+
+#[test]
 fn ferric_waits_while_a_game_is_looked_through() {
     let mut sitting = Sitting::loaded("1. e4 e5 2. Nf3 Nc6 *");
     sitting.0.go_to(1);

@@ -96,6 +96,14 @@ fn a_timed_mode_thinks_for_its_seconds() {
 }
 
 #[test]
+fn a_timed_mode_plays_its_only_move_at_once() {
+    let mut session = Session::new(0);
+    session.press("p1e2e4f7f5lbp3d1h5");
+    assert_eq!(session.moves().last().unwrap(), "g7g6");
+    assert!(session.panel().contains("Black  0:00:00"), "{}", session.panel());
+}
+
+#[test]
 fn a_hint_picks_the_piece_up_and_return_plays_it() {
     let mut session = set_up("Kg6 kg8 Ra1");
     assert_eq!(session.press("t").message(), "Try a1a8");
