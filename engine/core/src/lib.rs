@@ -36,6 +36,7 @@ pub use score::Score;
 #[cfg(feature = "tune")]
 pub use search::knobs::KNOBS;
 pub use search::limits::{Level, Limits, NODE_CYCLES};
+pub use search::solver::Solution;
 pub use search::think::{Observer, POLL_NODES, Report};
 
 use board::state::State;

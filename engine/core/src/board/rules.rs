@@ -24,12 +24,12 @@ pub enum Outcome {
 }
 
 /// The batches that make up a position's moves: one for each of a side's slots, and the specials.
-const BATCHES: u8 = 17;
+pub(crate) const BATCHES: u8 = 17;
 
 impl State {
     /// Pushes one batch of pseudo-legal moves.
     #[inline(never)]
-    fn push_batch(&mut self, batch: u8) {
+    pub fn push_batch(&mut self, batch: u8) {
         self.least_gain = 0;
         let slot = self.us.king_slot() + batch;
         if batch == BATCHES - 1 {

@@ -7,5 +7,6 @@ mod node;
 pub(crate) mod picker;
 pub(crate) mod plies;
 mod quiesce;
+pub(crate) mod solver;
 pub(crate) mod table;
 pub(crate) mod think;

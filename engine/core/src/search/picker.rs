@@ -35,7 +35,7 @@ pub(crate) enum Stage {
 pub(crate) struct Picker {
     pub stage: PerPly<Stage>,
     /// The next slot whose quiet moves are to be pushed.
-    cursor: PerPly<u8>,
+    pub cursor: PerPly<u8>,
     /// Where the ply's moves start in the arena.
     pub base: PerPly<u8>,
 

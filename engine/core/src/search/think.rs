@@ -70,7 +70,7 @@ pub(crate) struct Effort {
     pub best_to: Square,
     score: i16,
     /// The iteration under way, and the one that chose the best move.
-    iteration: u8,
+    pub(super) iteration: u8,
     depth: u8,
     /// As in `Limits`.
     share: u16,
@@ -112,7 +112,7 @@ impl Effort {
 
     /// Readies a search. Clearing the whole struct would keep its hot bytes out of zero page.
     #[inline(always)]
-    fn begin(&mut self, limits: Limits) {
+    pub(super) fn begin(&mut self, limits: Limits) {
         self.stopped = false;
         self.charged = 0;
         self.iteration = 0;
@@ -130,6 +130,11 @@ impl Effort {
     #[inline(always)]
     fn is_small(&self) -> bool {
         self.share.wrapping_sub(1) < 192 || self.node_limit >> 10 == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn nodes_so_far(&self) -> u32 {
+        self.nodes - u32::from(self.countdown)
     }
 
     /// Adds to the work done.
@@ -216,7 +221,7 @@ impl Engine {
             best: Some(self.position.export(effort.best_origin, effort.best_to)),
             score: Score(effort.score),
             depth: effort.depth,
-            nodes: effort.nodes - u32::from(effort.countdown),
+            nodes: effort.nodes_so_far(),
         }
     }
 
