@@ -81,12 +81,17 @@ impl Workspace {
         let config = own_file(machine.config);
         let config_text =
             fs::read_to_string(&config).with_context(|| config.display().to_string())?;
-        let program = link_spread(&lowered.assembly, &config_text, |assembly| {
-            let files = machine.assembly.iter().map(|name| Source::File(own_file(name)));
-            let sources: Vec<_> =
-                files.chain([Source::Text(&padding), Source::Text(assembly)]).collect();
-            link_with(&sources, &Source::File(config.clone()), &machine.symbols())
-        })?;
+        let program = link_spread(
+            &lowered.assembly,
+            &lowered.cold_parts,
+            &config_text,
+            |assembly, config| {
+                let files = machine.assembly.iter().map(|name| Source::File(own_file(name)));
+                let sources: Vec<_> =
+                    files.chain([Source::Text(&padding), Source::Text(assembly)]).collect();
+                link_with(&sources, &Source::Text(config), &machine.symbols())
+            },
+        )?;
         write(&format!("{}.lbl", machine.name), program.label_file().as_bytes())?;
         write(&format!("{}.map", machine.name), program.map.as_bytes())?;
 

@@ -4,6 +4,7 @@
 //! single steps: [`Workspace::source_to_ir`] and [`link_bare`].
 
 mod bare;
+mod cold;
 mod image;
 mod ir;
 mod link;

@@ -1,17 +1,20 @@
-//! Spreading the code over a machine whose memory is in pieces.
+//! Spreading a program over a machine whose memory is in pieces.
 //!
 //! ld65 cannot split a segment. So a configuration may end any memory area `X` that has
 //! `define = yes` with a segment `CODE_X`, and whole functions are moved there until it is full.
-//! Their sizes come from a first link, with all of them in the segment `UNPLACED`, which such a
-//! configuration must send to an area that is written to no file.
+//! Their sizes come from a first link, in which all of them lie in an area that is no machine's.
 
 use std::cmp::Reverse;
+use std::fmt;
 
 use anyhow::Result;
 
-use crate::Program;
+use crate::{Program, cold};
 
-const OPENING: &str = "\n.segment \"CODE\"\n";
+const OPENING: &str = "\n.segment \"";
+const NOWHERE: &str = r#"
+MEMORY { NOWHERE: start = $0200, size = $FD00, file = ""; }
+SEGMENTS { UNPLACED: load = NOWHERE, type = ro; }"#;
 
 impl Program {
     /// Each memory area that has `define = yes`, and the bytes that are left at its end.
@@ -24,46 +27,93 @@ impl Program {
     }
 }
 
-/// Links the lowered `assembly` with `link`, filling the spare areas that `config` offers.
+/// Assembly, from one `.segment` line to the next.
+#[derive(Clone)]
+pub(crate) struct Piece {
+    pub segment: String,
+    /// All that follows the segment's name.
+    text: String,
+    /// Its size, if it is one function or constant that may be moved.
+    pub bytes: Option<u32>,
+}
+
+impl Piece {
+    pub fn new(segment: &str, source: &str, bytes: Option<u32>) -> Self {
+        Self { segment: segment.into(), text: format!("\n{source}"), bytes }
+    }
+
+    fn is_code(&self) -> bool {
+        self.segment == "CODE" || self.segment.starts_with(cold::SEGMENT)
+    }
+
+    fn measure(&self, trial: &Program) -> Option<u32> {
+        let (start, end) = self.text.lines().nth(1)?.strip_prefix(".export ")?.split_once(", ")?;
+        let bytes = trial.label(end).ok()?.checked_sub(trial.label(start).ok()?)?;
+        (self.is_code() && end.strip_suffix("_end") == Some(start)).then_some(bytes.into())
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{OPENING}{}\"{}", self.segment, self.text)
+    }
+}
+
+/// Links the lowered `assembly`, with its cold `parts`, filling the spare areas that `config`
+/// offers. `link` is given assembly and a configuration.
 pub(crate) fn link_spread(
     assembly: &str,
+    parts: &[String],
     config: &str,
-    link: impl Fn(&str) -> Result<Program>,
+    link: impl Fn(&str, &str) -> Result<Program>,
 ) -> Result<Program> {
-    if !config.contains("UNPLACED:") {
-        return link(assembly);
+    if parts.is_empty() && !config.contains("CODE_") {
+        return link(assembly, config);
     }
-    let (head, rest) = assembly.split_once(OPENING).unwrap_or((assembly, ""));
-    let parts: Vec<_> = rest.split(OPENING).collect();
-    let join = |segments: &[String]| -> String {
-        let parts = parts.iter().zip(segments);
-        let parts = parts.map(|(part, segment)| format!("\n.segment \"{segment}\"\n{part}"));
-        head.to_owned() + &parts.collect::<String>()
+    let mut texts = assembly.split(OPENING);
+    let head = texts.next().unwrap_or_default();
+    let piece = |text: &str| {
+        let (segment, text) = text.split_once('"').unwrap_or_default();
+        Piece { segment: segment.into(), text: text.into(), bytes: None }
     };
-    let trial = link(&join(&vec!["UNPLACED".to_owned(); parts.len()]))?;
+    let mut pieces: Vec<Piece> = texts.map(piece).collect();
+    let join =
+        |pieces: &[Piece]| pieces.iter().fold(head.to_owned(), |all, it| all + &it.to_string());
 
-    let size = |part: &str| {
-        let (start, end) = part.lines().next()?.strip_prefix(".export ")?.split_once(", ")?;
-        let is_function = end.strip_suffix("_end") == Some(start);
-        is_function
-            .then_some(u32::from(trial.label(end).ok()?.checked_sub(trial.label(start).ok()?)?))
-    };
-    let mut functions: Vec<_> =
-        parts.iter().enumerate().filter_map(|(index, part)| Some((index, size(part)?))).collect();
-    functions.sort_by_key(|&(_, bytes)| Reverse(bytes));
+    let mut store = cold::Store::new(parts, config)?;
+    let mut unplaced = pieces.clone();
+    unplaced.iter_mut().filter(|it| it.is_code()).for_each(|it| it.segment = "UNPLACED".into());
+    unplaced.extend(store.pieces());
+    let trial = link(&join(&unplaced), &(config.to_owned() + NOWHERE))?;
+    pieces.iter_mut().for_each(|piece| piece.bytes = piece.measure(&trial));
+    store.fit_to_window(&mut pieces, &trial)?;
 
-    let mut segments = vec!["CODE".to_owned(); parts.len()];
-    for (area, mut free) in trial.free_bytes() {
-        let segment = format!("CODE_{area}");
-        if config.contains(&format!("{segment}:")) {
-            functions.retain(|&(index, bytes)| {
-                let Some(left) = free.checked_sub(bytes) else { return true };
-                (segments[index], free) = (segment.clone(), left);
-                false
-            });
+    // What is stored depends on the addresses in it, and they on the size of what is stored.
+    let whole_config = config.to_owned() + &store.config();
+    loop {
+        let mut placed = [store.pieces(), pieces.clone()].concat();
+        fill_spare_areas(&mut placed, config, &trial);
+        let program = link(&join(&placed), &whole_config)?;
+        if !store.update(&program)? {
+            return Ok(program);
         }
     }
-    link(&join(&segments))
+}
+
+/// Moves the largest pieces that fit from each segment `S` to the segments `S_X`.
+fn fill_spare_areas(pieces: &mut [Piece], config: &str, trial: &Program) {
+    let mut movable: Vec<&mut Piece> = pieces.iter_mut().collect();
+    movable.sort_by_key(|piece| Reverse(piece.bytes));
+    for (area, mut free) in trial.free_bytes() {
+        for piece in &mut movable {
+            let segment = format!("{}_{area}", piece.segment);
+            if let Some(left) = piece.bytes.and_then(|bytes| free.checked_sub(bytes))
+                && config.contains(&format!("{segment}:"))
+            {
+                (piece.segment, free) = (segment, left);
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -73,18 +123,20 @@ mod tests {
 
     const CONFIG: &str = r#"
         MEMORY { MAIN: start = $1000, size = 10, file = %O, define = yes;
-                 LOW: start = $200, size = 9, file = "%O.low", define = yes;
-                 NOWHERE: start = $200, size = $F000, file = ""; }
-        SEGMENTS { CODE: load = MAIN; RODATA: load = LOW; CODE_LOW: load = LOW, optional = yes;
-                   UNPLACED: load = NOWHERE, optional = yes; }"#;
+                 LOW: start = $200, size = 9, file = "%O.low", define = yes; }
+        SEGMENTS { CODE: load = MAIN; RODATA: load = LOW; CODE_LOW: load = LOW, optional = yes; }"#;
 
     fn spread(sizes: &[u32]) -> Result<Program> {
         let function = |size| {
-            format!("{OPENING}.export f{size}, f{size}_end\nf{size}:\n.res {size}\nf{size}_end:")
+            format!(
+                "{OPENING}CODE\"\n.export f{size}, f{size}_end\nf{size}:\n.res {size}\nf{size}_end:"
+            )
         };
         let assembly =
             ".rodata\n.byte 1".to_owned() + &sizes.iter().map(function).collect::<String>();
-        link_spread(&assembly, CONFIG, |text| link(&[Source::Text(text)], &Source::Text(CONFIG)))
+        link_spread(&assembly, &[], CONFIG, |text, config| {
+            link(&[Source::Text(text)], &Source::Text(config))
+        })
     }
 
     #[test]

@@ -12,7 +12,7 @@ mod prodos;
 pub use atari::{atr, xex};
 pub use atomic::write_atomically;
 pub use commodore::{d64, d81, packed_prg};
-pub use pack::{Program, Segment, self_extracting};
+pub use pack::{Program, Segment, packed_segment, self_extracting};
 pub use prodos::{dos_order, prodos_volume};
 
 /// The room in each of a disk's two save slots.

@@ -93,6 +93,19 @@ pub fn self_extracting(
     Ok(file)
 }
 
+/// One segment by itself, as `unpack/fetch.inc` reads it: its stream, then the address of its end.
+///
+/// # Errors
+///
+/// If the segment is empty or leaves memory.
+pub fn packed_segment(segment: Segment) -> Result<Vec<u8>, Error> {
+    if segment.bytes.is_empty() {
+        return Err(Error::Layout("there is nothing to pack in a segment; leave it out"));
+    }
+    fit("a segment", segment.bytes.len(), 0x1_0000 - segment.start())?;
+    Ok([&compress_anew(segment.bytes).0[..], &word(segment.end())].concat())
+}
+
 /// A stream to be read backwards, and how far below its output it must start.
 type Stream = (Vec<u8>, usize);
 

@@ -1,13 +1,17 @@
 ; The reader for the streams that src/pack.rs writes: ZX0, read backwards.
-; It works wherever it is included, and uses eleven bytes of zero page that every ROM can spare.
+; It works wherever it is included, and uses eleven bytes of zero page: from zx0_zero_page, or else
+; some that every ROM can spare.
 
-source  = $58           ; one past the next byte to read
-target  = $5A           ; with Y, one past the next byte to write; its low byte stays zero
-match   = $5C           ; target + distance
-distance = $5E          ; of the last match, less one
-bits    = $60           ; unread flag bits, then a one that marks their end
-pages   = $61           ; the high byte of a length whose low byte is in X
-saved_y = $62
+.ifndef zx0_zero_page
+zx0_zero_page = $58
+.endif
+source   = zx0_zero_page        ; one past the next byte to read
+target   = source + 2           ; with Y, one past the next byte to write; its low byte stays zero
+match    = source + 4           ; target + distance
+distance = source + 6           ; of the last match, less one
+bits     = source + 8           ; unread flag bits, then a one that marks their end
+pages    = source + 9           ; the high byte of a length whose low byte is in X
+saved_y  = source + 10
 
 ; The three words that the packer fills in. They end the unpacker, and the streams follow.
 .macro unpack_parameters

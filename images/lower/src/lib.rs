@@ -12,6 +12,7 @@
 //! ```
 
 mod asm;
+mod cold;
 mod emit;
 mod error;
 mod graph;
@@ -64,6 +65,8 @@ pub struct Output {
     pub functions: Vec<Symbol>,
     /// The statics that were kept.
     pub statics: Vec<Symbol>,
+    /// The cold parts, in the order of their numbers. Each lies in a segment `COLD_<name>`.
+    pub cold_parts: Vec<String>,
     /// The most stack that `jsr ferric_start` can take, without what assembly routines and
     /// interrupts push themselves.
     pub stack_bytes: u16,

@@ -19,7 +19,7 @@ use crate::wide::runtime::Runtime;
 use crate::wide::{
     self, Address, Callee, Global, Module, Storage, branches, legalize, phis, pointers, profile,
 };
-use crate::{Options, Output, asm, emit, parse, select};
+use crate::{Options, Output, asm, cold, emit, parse, select};
 
 struct Pipeline<'a> {
     options: &'a Options,
@@ -33,7 +33,8 @@ struct Pipeline<'a> {
 
 pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Output> {
     // 1. Parse, and reduce the wide form to what the 6502 can do.
-    let (module, runtime) = parse::parse(ir)?;
+    let (mut module, runtime) = parse::parse(ir)?;
+    let marks = cold::Marks::take(&mut module)?;
     inspector.choose(&module)?;
     let (reach, callees_first) = Default::default();
     let mut this = Pipeline { options, inspector, module, reach, callees_first };
@@ -48,6 +49,7 @@ pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Out
     (global.storage, global.symbol) = (Storage::External, Some(global.rust_name.clone()));
     let depth = add_static(&mut this.module, "recursion depth", 1);
     let functions = this.split(arguments)?;
+    let cold = marks.plan(&this.module, &functions, &this.reach)?;
     let memory = Memory::new(&this.module, &functions, &backward, &this.reach);
     for (index, function) in this.module.functions.iter().enumerate() {
         let print = || memory.print(&this.module, index);
@@ -69,6 +71,7 @@ pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Out
         functions: &compiled,
         homes: &homes,
         reach: &this.reach,
+        cold: &cold,
         depth,
         options,
     });

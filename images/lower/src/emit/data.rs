@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::Program;
 use super::names::{ARGUMENTS, Names};
+use super::{Program, gates};
 use crate::Symbol;
 use crate::asm::Arg;
 use crate::graph::Set;
@@ -24,14 +24,24 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
     let mut segments: BTreeMap<&str, String> = BTreeMap::new();
     let frames = format!(".export frames, frames_end\nframes:\t.res {frame_bytes}\nframes_end:\n");
     segments.extend([("BSS", frames), ("PAGES", String::new())]);
+    let mut cold = String::new();
     for (index, global) in used.iter().map(|index| (index, &globals[index])) {
         if global.storage == Storage::External || is_overlaid(global) {
             continue;
         }
-        let (label, text) = (names.global(index), segments.entry(segment(global)).or_default());
-        let align =
-            if global.align > 1 { format!(".align {}\n", global.align) } else { String::new() };
-        _ = writeln!(text, "; {}\n{align}.export {label}, {label}_end\n{label}:", global.rust_name);
+        let (label, mut opening) = (names.global(index), String::new());
+        let text = match program.cold.part_of_static(index) {
+            Some(part) => {
+                opening = format!(".segment \"{}\"\n", gates::segment(program, part));
+                &mut cold
+            }
+            None => segments.entry(segment(global)).or_default(),
+        };
+        if global.align > 1 {
+            opening = format!(".align {}\n", global.align);
+        }
+        let name = &global.rust_name;
+        _ = writeln!(text, "; {name}\n{opening}.export {label}, {label}_end\n{label}:");
         _ = writeln!(text, "{}{label}_end:", contents(global, names));
         symbols.push(Symbol { label, rust_name: global.rust_name.clone() });
     }
@@ -50,7 +60,7 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
     for (index, offset) in slots {
         _ = writeln!(out, "{} = frames+{offset}", names.global(index));
     }
-    (out, symbols)
+    (out + &cold, symbols)
 }
 
 /// Whether it is a stack slot that shares memory with others. An aligned one has its own.
@@ -98,6 +108,7 @@ fn used(program: &Program<'_>) -> Set {
     let mut work: Vec<usize> =
         program.functions.values().flat_map(|f| f.code()).filter_map(mentioned).collect();
     work.extend((0..globals.len()).filter(|&index| globals[index].symbol.is_some()));
+    work.extend(program.cold.window.and_then(|window| window.start.global).map(usize::from));
     let mut used = Set::default();
     while let Some(index) = work.pop() {
         if used.insert(index) {

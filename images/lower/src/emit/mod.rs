@@ -1,6 +1,7 @@
 //! Instructions and homes in, ca65 source out.
 
 mod data;
+mod gates;
 mod layout;
 mod names;
 mod order;
@@ -13,6 +14,7 @@ use std::fmt::Write;
 
 use crate::asm::frames::Homes;
 use crate::asm::{self, Exit};
+use crate::cold::Plan;
 use crate::graph::Set;
 use crate::narrow::recursion::CHECK_DEPTH;
 use crate::wide::{Address, Callee, Module};
@@ -60,6 +62,8 @@ struct Routine {
     recursive: bool,
     /// It lies in a segment of its own, which may be switched out.
     apart: bool,
+    /// The cold part that it lies in.
+    part: Option<usize>,
     calls_shared_code: bool,
     /// Labelled code that follows the routine, which others call too.
     shared: Vec<(String, Vec<Line>)>,
@@ -70,6 +74,7 @@ pub struct Program<'a> {
     pub functions: &'a BTreeMap<usize, asm::Function>,
     pub homes: &'a Homes,
     pub reach: &'a [Set],
+    pub cold: &'a Plan,
     /// The count of recursive calls under way.
     pub depth: Address,
     pub options: &'a Options,
@@ -95,6 +100,7 @@ pub fn emit(program: &Program<'_>) -> Output {
             blocks,
             recursive: program.reach[index].contains(index),
             apart,
+            part: program.cold.part_of_function(index),
             ..Routine::default()
         }
     };
@@ -105,7 +111,10 @@ pub fn emit(program: &Program<'_>) -> Output {
     let mut functions = Vec::new();
     for (&index, routine) in program.functions.keys().zip(&routines) {
         let (function, label) = (&program.module.functions[index], names.function(index));
-        let segment = function.section.as_deref().unwrap_or("CODE");
+        let segment = match routine.part {
+            Some(part) => &gates::segment(program, part),
+            None => function.section.as_deref().unwrap_or("CODE"),
+        };
         let body = layout::print(routine, &order::run(&routine.blocks));
         _ = write!(
             code,
@@ -121,12 +130,14 @@ pub fn emit(program: &Program<'_>) -> Output {
         code += "\tbcc :+\n\tjmp ferric_panic\n:\trts\n";
     }
     let (data, statics) = data::print(program, &names);
-    let assembly = format!("{}{data}{}{code}", include_str!("preamble.s"), include_str!("start.s"));
+    let (preamble, start) = (include_str!("preamble.s"), include_str!("start.s"));
+    let assembly = format!("{preamble}{data}{}{start}{code}", gates::print(program, &names));
     let assembly = assembly.replace("ENTRY_POINT", &names.function(0));
-    Output { assembly, functions, statics, stack_bytes: stack_bytes(program, &routines) }
+    let (cold_parts, stack_bytes) = (program.cold.parts.clone(), stack_bytes(program, &routines));
+    Output { assembly, functions, statics, cold_parts, stack_bytes }
 }
 
-/// Return addresses are all that generated code puts on the stack.
+/// Return addresses, and a few bytes for each gate, are all that generated code puts on the stack.
 fn stack_bytes(program: &Program<'_>, routines: &[Routine]) -> u16 {
     let reach = program.reach;
     let mut order: Vec<(&usize, &Routine)> = program.functions.keys().zip(routines).collect();
@@ -141,6 +152,9 @@ fn stack_bytes(program: &Program<'_>, routines: &[Routine]) -> u16 {
         let of_call = |asm: &asm::Asm| match &asm.arg {
             asm::Arg::Call(call) => match call.callee {
                 Callee::Function(callee) if reach[callee].contains(index) => 0,
+                Callee::Function(callee) if program.cold.gate(index, callee).is_some() => {
+                    2 + through_shared + gates::stack_bytes(depths[callee])
+                }
                 Callee::Function(callee) => 2 + through_shared + depths[callee],
                 Callee::External(_) => 2 + through_shared,
             },

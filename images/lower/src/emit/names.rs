@@ -31,6 +31,11 @@ impl<'a> Names<'a> {
         format!("f{index}_{}", short(&self.0.module.functions[index].rust_name))
     }
 
+    /// The stub by which a function is called from outside its part.
+    pub fn gate(&self, index: usize) -> String {
+        format!("{}_gate", self.function(index))
+    }
+
     pub fn global(&self, index: usize) -> String {
         let global = &self.0.module.globals[index];
         global.symbol.clone().unwrap_or_else(|| format!("s{index}_{}", short(&global.rust_name)))
@@ -77,6 +82,9 @@ impl<'a> Names<'a> {
             }
             Arg::Indirect([low, _]) => line(format!("({}),y", self.var(function, low).text), 2),
             Arg::Call(ref call) => match &call.callee {
+                Callee::Function(callee) if self.0.cold.gate(function, *callee).is_some() => {
+                    line(self.gate(*callee), 3)
+                }
                 Callee::Function(callee) => line(self.function(*callee), 3),
                 Callee::External(label) => line(label.clone(), 3),
             },

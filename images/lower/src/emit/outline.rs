@@ -65,12 +65,22 @@ pub fn run(routines: &mut [Routine]) {
     for (number, (run, sites)) in chosen.into_iter().enumerate() {
         let label = format!("shared{number}");
         calls.extend(sites.iter().map(|&site| (site, (run.len(), Line::call(&label)))));
-        routines[sites[0].0].shared.push((label, run));
+        routines[host(routines, &sites)].shared.push((label, run));
     }
     for ((routine, block, start), (length, call)) in calls.into_iter().rev() {
         routines[routine].blocks[block].lines.splice(start..start + length, [call]);
         routines[routine].calls_shared_code = true;
     }
+}
+
+/// The routine that the shared code follows. It must be in view from every site.
+fn host(routines: &[Routine], sites: &[Site]) -> usize {
+    let (first, mut users) = (sites[0].0, sites.iter().map(|site| site.0));
+    if users.clone().all(|user| routines[user].part == routines[first].part) {
+        return first;
+    }
+    // The entry is in no part.
+    users.find(|&user| routines[user].part.is_none()).unwrap_or(0)
 }
 
 fn gain(run: &[Line], sites: &[Site]) -> u64 {

@@ -17,6 +17,9 @@ ferric_start:
 	clear zp, zp_length
 	clear bss, bss_length
 	clear pages, pages_length
+.ifdef gate_state
+	clear gate_state, 2
+.endif
 	jmp ENTRY_POINT
 
 ; Zeroes X pages and Y bytes from the address in ferric_args, last byte first.
