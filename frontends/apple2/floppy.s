@@ -6,7 +6,7 @@
 .include "disk.inc"
 
 .importzp ferric_args
-.import request, request_unit, request_address, request_block
+.import request, request_unit, request_address, request_block, ferric_window, ferric_window_end
 .export floppy_block
 
 ; The controller's switches, each with the slot times 16 added.
@@ -37,13 +37,14 @@ phase    = ferric_args + 10
 header   = ferric_args + 11     ; checksum, sector, track, volume
 
 ; A data field as it lies on the disk. It ends with a page, so no read of it takes an extra cycle.
-.segment "FIELD"
-field:  .res 3
-pairs:  .res PAIRS
-sixes:  .res 256 + 1            ; the high six bits of each byte, and the checksum
-ending: .res 4
-last_page = * - 256
-        .assert <last_page = 0, lderror, "the field must end with a page"
+; It lies at the start of the window, and storage.s uses the last two pages.
+FIELD_BYTES = 3 + PAIRS + 256 + 1 + 4
+last_page = ((ferric_window + FIELD_BYTES + 255) & $FF00) - 256
+field  = last_page + 256 - FIELD_BYTES
+pairs  = field + 3
+sixes  = pairs + PAIRS          ; the high six bits of each byte, and the checksum
+ending = sixes + 256 + 1
+        .assert last_page + 256 + 512 <= ferric_window_end, lderror, "the window is too small"
 
 .macro read_byte
 :       lda SHIFT,x

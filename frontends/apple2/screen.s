@@ -3,16 +3,17 @@
 .include "apple2.inc"
 
 .importzp ferric_args
-.import apple_font, apple_bodies, apple_outlines, apple_halos
+.import apple_hidden_font, apple_font, apple_bodies
+.export hide_font
 
 ; As in src/art.rs.
-GLYPHS        = 91 + 2 * 9
+HIDDEN_GLYPHS = 64
 BLACK_DIGITS  = 91 - 1          ; the small digits run from 1 to 9
 WHITE_DIGITS  = BLACK_DIGITS + 9
 SQUARE_HEIGHT = 22
-SHAPE_ROWS    = 8 * SQUARE_HEIGHT
+SHAPE_HEIGHT  = 21
+SHAPE_ROWS    = 7 * SHAPE_HEIGHT + 2
 DOT           = 7
-CURSOR        = 8
 
 BADGE_HEIGHT = 7
 BOARD_TOP   = 3
@@ -30,6 +31,7 @@ count   = ferric_args + 8
 pixels  = ferric_args + 9
 top     = ferric_args + 11
 paints  = ferric_args + 12      ; for odd and even lines
+edge    = ferric_args + 12      ; three bytes, once the paints are done with
 look    = ferric_args + 1
 tally   = ferric_args + 2
 
@@ -38,19 +40,76 @@ tally   = ferric_args + 2
         gateway apple_frame, frame
         gateway apple_square, square
 
+.segment "ONCE"
+; Puts a glyph in each of the picture's holes.
+hide_font:
+        lda #<apple_hidden_font
+        sta address
+        lda #>apple_hidden_font
+        sta address+1
+        ldx #0
+@glyph: txa
+        jsr find_hole
+        ldy #7
+:       lda (address),y
+        sta (pixels),y
+        dey
+        bpl :-
+        lda address
+        adc #8
+        sta address
+        bcc :+
+        inc address+1
+:       inx
+        cpx #HIDDEN_GLYPHS
+        bne @glyph
+        rts
+
 .segment "BANKED"
 clear:  lda #>SCREEN
         sta address+1
         ldx #>SCREEN
-        lda #0
-        sta address
-        tay
-:       sta (address),y
-        iny
-        bne :-
+@page:  lda #0
+        jsr @half
+        lda #$80
+        jsr @half
         inc address+1
         dex
-        bne :-
+        bne @page
+        rts
+@half:  sta address
+        lda #0
+        ldy #HOLE - 1
+:       sta (address),y
+        dey
+        bpl :-
+        rts
+
+; Points `pixels` at the eight rows of glyph A. Keeps X and Y.
+find_glyph:
+        cmp #HIDDEN_GLYPHS
+        bcc find_hole
+        asl
+        asl
+        asl
+        php
+        clc
+        adc #<apple_font
+        sta pixels
+        lda #>apple_font
+        adc #0
+        plp
+        adc #0
+        sta pixels+1
+        rts
+; The same for a hidden glyph. It clears the carry.
+find_hole:
+        lsr
+        ora #>SCREEN
+        sta pixels+1
+        lda #HOLE << 1
+        ror
+        sta pixels
         rts
 
 ; Points `address` at `column` in `line`, and steps `line`. Keeps X; Y becomes zero.
@@ -75,59 +134,64 @@ next_line:
         rts
 
 ; column, row, ascii, ink
-put:    lda ferric_args+1
-        asl
-        asl
-        asl
-        sta line
-        ldy #0
-        lda ferric_args+3
-        cmp #SELECTED
+put:    lda #0
+        ldy ferric_args+3
+        cpy #SELECTED
         bne :+
-        ldy #$7F
-:       lda column
-        cmp #PANEL
+        lda #$7F
+:       ldy column
+        cpy #PANEL
         bne :+
-        tya                     ; a bar starts two pixels early, or its first letter would lose an edge
-        pha
+        pha                     ; a bar starts two pixels early, or its first letter would lose an edge
         and #$60
-        tay
         dec column
-        lda #' '
-        jsr character
+        ldy #' '
+        jsr @cell
         inc column
-        lda line
-        sec
-        sbc #8
-        sta line
         pla
-        tay
-:       lda ferric_args+2
-; Draws the character in A at `column` and `line`, with its pixels flipped by Y.
+:       ldy ferric_args+2
+; Draws the character in Y, with its pixels flipped by A. The panel is drawn whole, so this is quick.
+@cell:  sta invert
+        tya
+        sec
+        sbc #' '
+        jsr find_glyph
+        ldx ferric_args+1
+        lda row_low,x
+        clc
+        adc column
+        sta address
+        lda row_high,x
+        ora #7 * 4
+        ldx #0
+        ldy #7
+        sec
+:       sta address+1
+        lda (pixels),y
+        eor invert
+        sta (address,x)
+        lda address+1
+        sbc #4
+        dey
+        bpl :-
+        rts
+
+; Draws the character in A at `column` and any `line`.
 character:
         sec
         sbc #' '
         ldx #8
 ; The same for the first X rows of glyph A.
 draw_glyph:
-        sty invert
-        stx count
-        tax
-        lda #<apple_font
-        sta @row+1
-        lda #>apple_font
-        sta @row+2
-@next:  jsr next_line
-@row:   lda $FFFF,x
-        eor invert
+        jsr find_glyph
+@row:   jsr next_line
+        lda (pixels),y
         sta (address),y
-        lda @row+1              ; the carry is clear
-        adc #GLYPHS
-        sta @row+1
-        bcc :+
-        inc @row+2
-:       dec count
-        bne @next
+        inc pixels
+        bne :+
+        inc pixels+1
+:       dex
+        bne @row
         rts
 
 ; flipped
@@ -148,7 +212,6 @@ frame:  lda ferric_args
         eor look
         eor #7
         adc #'1'
-        ldy #0
         jsr character
         ldx tally
         ldy file_columns,x
@@ -160,7 +223,6 @@ frame:  lda ferric_args
         eor look
         clc
         adc #'a'
-        ldy #0
         jsr character
         dec tally
         bpl @edge
@@ -237,10 +299,7 @@ square: lda ferric_args
         jsr stamp
         lda look
         bpl :+
-        lda #0
-        sta invert
-        lda #CURSOR
-        jsr stamp_shape
+        jsr cursor
 
 ; White's count goes in the bottom left corner and Black's in the top right, so that those of two
 ; squares never touch. Each gets a margin of two pixels in the middle byte.
@@ -292,51 +351,112 @@ badge:  pha
         sta line
         pla
         ldx #BADGE_HEIGHT
-        ldy #0
         jmp draw_glyph
 
 ; Lays the shape in A's low three bits, if any, over the square. Bit 3 makes it black.
-; A white shape is its body inside a dark outline, and a black one is its body inside a lit halo.
-stamp:  sta invert
+; A white shape is its body inside a dark outline, two pixels wide. A black one has a lit edge of one
+; pixel, or it would vanish into a dark square's stripes on a monochrome monitor.
+stamp:  ldx #0
+        bit black_bit
+        bne :+
+        dex
+:       stx invert              ; all ones for a white shape
         and #7
-        bne stamp_shape
+        bne :+
         rts
-stamp_shape:
-        tax
+:       tax
         lda top
         sta line
         lda shape_starts-1,x
         tax
-        lda #SQUARE_HEIGHT
+        lda #SHAPE_HEIGHT
         sta count
-@row:   jsr next_line
-        lda invert
-        and #BLACK
-        bne @black
-        .repeat 3, third
-        lda (address),y
-        ora apple_outlines + third * SHAPE_ROWS,x
-        eor apple_outlines + third * SHAPE_ROWS,x
+@row:   .repeat 3, third        ; a line across the body belongs to the shape
+        lda apple_bodies + third * SHAPE_ROWS - 1,x
+        and apple_bodies + third * SHAPE_ROWS + 1,x
         ora apple_bodies + third * SHAPE_ROWS,x
-        sta (address),y
-        iny
+        sta edge + third
         .endrepeat
-        bne @next
-@black: .repeat 3, third
-        lda (address),y
-        ora apple_halos + third * SHAPE_ROWS,x
+        jsr widen
+        lda invert
+        beq :+
+        jsr widen
+:       jsr next_line
+        .repeat 3, third
+        lda edge + third
+        ora apple_bodies + third * SHAPE_ROWS - 1,x
+        ora apple_bodies + third * SHAPE_ROWS + 1,x
+        jsr lay_edge
         eor apple_bodies + third * SHAPE_ROWS,x
         sta (address),y
         iny
         .endrepeat
-@next:  inx
+        inx
         dec count
         bne @row
         rts
 
+; Gives the screen's byte with the pixels in A lit for a black shape, and dark for a white one.
+lay_edge:
+        sta pixels
+        and invert
+        sta pixels+1
+        lda (address),y
+        ora pixels
+        eor pixels+1
+        rts
+
+; Adds a pixel to both sides of all that is in `edge`.
+widen:  clc
+        .repeat 3, third
+        lda edge + third
+        rol
+        cmp #$80
+        ora edge + third
+        and #$7F
+        sta edge + third
+        .endrepeat
+        clc
+        .repeat 3, third
+        lda edge + 2 - third
+        bcc :+
+        ora #$80
+:       lsr
+        ora edge + 2 - third
+        sta edge + 2 - third
+        .endrepeat
+        rts
+
+; Darkens two pixels all round the square.
+cursor: lda top
+        sta line
+        lda #SQUARE_HEIGHT
+        sta count
+@row:   jsr next_line
+        ldx #0
+        lda count
+        cmp #3
+        bcc @third
+        cmp #SQUARE_HEIGHT - 1
+        bcs @third
+        ldx #3
+@third: lda (address),y
+        and inside,x
+        sta (address),y
+        inx
+        iny
+        cpy #3
+        bne @third
+        dec count
+        bne @row
+        rts
+
+black_bit:
+        .byte BLACK
+inside: .byte $80, $80, $80, $FC, $FF, $9F
 shape_starts:
-        .repeat 8, shape
-        .byte shape * SQUARE_HEIGHT
+        .repeat 7, shape
+        .byte 1 + shape * SHAPE_HEIGHT
         .endrepeat
 rank_tops:
         .repeat 8, rank

@@ -1,11 +1,17 @@
-; Start-up, and the way out.
+; Start-up, cold parts, and the way out.
 
 .include "apple2.inc"
+.include "../../images/disk/unpack/fetch.inc"
 
-.import ferric_start, apple_clear, apple_find_stick
+.import ferric_start, apple_clear, apple_find_stick, hide_font
 .export start, ferric_panic, apple_quit
 
-.segment "RESIDENT"
+        gateway ferric_fetch, fetch
+
+.segment "BANKED"
+fetch:  fetch_routine
+
+.segment "ONCE"
 start:  ldx #$FF
         txs
         ldx #4                  ; on a II+ the card stays in view through RESET, so it has vectors
@@ -16,6 +22,8 @@ start:  ldx #$FF
         dex
         dex
         bpl :-
+        bit SHOW_BANK1
+        jsr hide_font
         jsr apple_clear
         bit HIGH_RES
         bit FULL_SCREEN
@@ -24,7 +32,10 @@ start:  ldx #$FF
         bit GRAPHICS
         bit KEY_STROBE
         jsr apple_find_stick
-        jsr ferric_start
+        jmp play
+
+.segment "RESIDENT"
+play:   jsr ferric_start
 
 ; The zeros at POWER_UP make the ROM boot afresh.
 apple_quit:

@@ -1,14 +1,13 @@
 ; Saving and loading, through the boot drive's own ProDOS block driver or else floppy.s.
 ;
 ; A driver needs the ROM in view, a buffer in main memory, part of zero page and its screen holes
-; in the text page. The game has all of those, so each is put aside for the call. The buffer is
-; WINDOW, whose code waits meanwhile in the 512 bytes of the picture's holes.
+; in the text page. The game has the last two, so they are put aside for the call.
 
 .include "apple2.inc"
 .include "disk.inc"
 
 .importzp ferric_args
-.import floppy_block
+.import floppy_block, ferric_window_end, __BSS_RUN__, __BSS_SIZE__
 .export request, request_unit, request_address, request_block, boot_driver, firmware_holes
 
 ; As in ferric_game::Disk.
@@ -18,44 +17,27 @@ PROTECTED   = 4
 FAILED      = 6
 UNSUPPORTED = 7
 
-WINDOW          = $4000
+directory = ferric_window_end - 512
+        .assert __BSS_RUN__ + __BSS_SIZE__ <= $C000, lderror, "the ROM would hide the buffers"
 ; What a driver may change.
 DRIVER_ZERO_PAGE = $3A
 DRIVER_ZERO_PAGE_BYTES = $16
 
-first  = ferric_args            ; two pointers
-second = ferric_args + 2
-count  = ferric_args + 4
+hole = ferric_args
 
         gateway apple_transfer, transfer
 
 .segment "RESIDENT"
-; Copies two pages from `first` to `second`, with the game's bank in view.
-copy_block:
-        bit SHOW_BANK2
-        ldx #2
-        ldy #0
-:       lda (first),y
-        sta (second),y
-        iny
-        bne :-
-        inc first+1
-        inc second+1
-        dex
-        bne :-
-        beq back_to_bank1
-
 call_driver:
         bit SHOW_ROM
         jsr $0000
 driver = * - 2
-back_to_bank1:
         bit SHOW_BANK1
         bit SHOW_BANK1
         rts
 
 .segment "BANKED"
-; write, slot, buffer
+; write, slot, buffer, and the window, which is scratch here and in floppy.s
 transfer:
         lda boot_driver+1
         bne :+
@@ -69,21 +51,18 @@ transfer:
         sta arguments,x
         dex
         bpl :-
-        jsr swap_window
-        jsr transfer_slot
-        pha
-        jsr swap_window
-        pla
-        rts
 
-transfer_slot:
+        lda #<directory
+        sta request_address
+        lda #>directory
+        sta request_address+1
         lda #DIRECTORY_BLOCK    ; write only where this very disk keeps FERRIC.SAVES
         sta request_block
         lda #READ_BLOCK
         jsr run_driver
         bcs @missing
         ldx #SAVES_ENTRY_BYTES - 1
-:       lda WINDOW + SAVES_ENTRY,x
+:       lda directory + SAVES_ENTRY,x
         cmp saves_entry,x
         bne @missing
         dex
@@ -96,11 +75,13 @@ transfer_slot:
 :       sta request_block
         lda #SLOT_BLOCKS
         sta blocks_left
+        lda buffer
+        sta request_address
+        lda buffer+1
+        sta request_address+1
 @block: inc request_block
         lda writing
         beq @read
-        ldx #0
-        jsr copy
         lda #READ_BLOCK + 1
         jsr run_driver
         bcc @next
@@ -111,10 +92,8 @@ transfer_slot:
 @read:  lda #READ_BLOCK
         jsr run_driver
         bcs @failed
-        ldx #second - first
-        jsr copy
-@next:  inc buffer+1
-        inc buffer+1
+@next:  inc request_address+1
+        inc request_address+1
         dec blocks_left
         bne @block
         lda #DONE
@@ -125,19 +104,6 @@ transfer_slot:
 @missing:
         lda #MISSING
         rts
-
-; Copies a block from the game's buffer to the window, or with X = 2 the other way.
-copy:   lda #<WINDOW
-        sta first
-        sta second
-        lda #>WINDOW
-        sta first+1
-        sta second+1
-        lda buffer
-        sta first,x
-        lda buffer+1
-        sta first+1,x
-        jmp copy_block
 
 ; Runs command A on `request_block`. On an error the carry is set and A holds the driver's code.
 run_driver:
@@ -172,46 +138,28 @@ run_driver:
         rts
 
 swap_text_holes:
-        lda #<firmware_holes
-        ldx #>firmware_holes
-        ldy #>TEXT_PAGE
-        bne swap_holes
-
-swap_window:
-        lda #<WINDOW
-        ldx #>WINDOW
-        ldy #>SCREEN
-; Exchanges the holes of the screen at page Y with the bytes at X and A.
-swap_holes:
-        sta first
-        stx first+1
-        sty second+1
+        lda #>TEXT_PAGE
+        sta hole+1
         lda #HOLE
-        sta second
-        tya                     ; both screens are as long as their address
-        asl
-        sta count
-@hole:  ldy #7
-:       lda (first),y
-        tax
-        lda (second),y
-        sta (first),y
-        txa
-        sta (second),y
-        dey
-        bpl :-
-        clc
-        lda first
-        adc #8
-        sta first
-        bcc :+
-        inc first+1
-:       lda second
+        sta hole
+        ldx #0
+@hole:  ldy #0
+:       lda firmware_holes,x
+        pha
+        lda (hole),y
+        sta firmware_holes,x
+        pla
+        sta (hole),y
+        inx
+        iny
+        cpy #8
+        bne :-
+        lda hole
         eor #$80
-        sta second
+        sta hole
         bmi :+
-        inc second+1
-:       dec count
+        inc hole+1
+:       cpx #64
         bne @hole
         rts
 
@@ -222,7 +170,7 @@ SAVES_ENTRY_BYTES = * - saves_entry
 
 request:         .byte 0
 request_unit:    .byte 0
-request_address: .word WINDOW
+request_address: .word 0
 request_block:   .word 0
 
 ; The slot's page, or zero if it holds no disk card, after that page's last byte: zero on a Disk II.

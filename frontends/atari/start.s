@@ -1,10 +1,12 @@
-; Start-up, the way out, and the one interrupt: clock, sound, keyboard and joystick.
+; Start-up, cold parts, the way out, and the one interrupt: clock, sound, keyboard and joystick.
 
 .include "atari.inc"
+.include "../../images/disk/unpack/fetch.inc"
 
 .importzp ferric_args
 .import ferric_start, atari_clear, show_screen, system_zero_page
-.export start, resume, ferric_panic, atari_quit, atari_take_press, atari_take_tenths, atari_tone
+.export ferric_panic, ferric_fetch
+.export start, resume, atari_quit, atari_take_press, atari_take_tenths, atari_tone
 
 ; Places in the table of src/input.rs. Those below 64 are POKEY's key codes.
 NO_PRESS    = 2
@@ -51,6 +53,9 @@ atari_quit:
 
 ferric_panic:
         jmp ferric_panic
+
+ferric_fetch:
+        fetch_routine
 
 ; Takes POKEY and the interrupt over from the system, whose ROM must be off.
 resume: lda #0

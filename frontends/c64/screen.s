@@ -1,68 +1,55 @@
-; The bitmap, a cell of 8 by 8 pixels at a time.
+; The screen's characters, and their colours among the I/O chips.
 
+.include "c64.inc"
 .importzp ferric_args
-.export c64_clear, c64_blit
-
-COLUMNS = 40
-ROWS    = 25
+.import c64_glyphs
+.export c64_clear, c64_cell
 
 .segment "SCREEN"
-colours: .res 1024
-pixels:  .res 8 * COLUMNS * ROWS
+screen: .res 1024
+        .assert screen = $0400 .and c64_glyphs = $0800, lderror, "start.s has told the VIC so"
 
-.code
-; Makes every cell black on black, which hides its pixels.
+.segment "STARTUP"
+; Glyph 0 is black in any colour.
 c64_clear:
         lda #0
         tax
-:       sta colours,x
-        sta colours+$100,x
-        sta colours+$200,x
-        sta colours+$300,x
+:       .repeat 4, page
+        sta screen + page * 256,x
+        .endrepeat
         inx
         bne :-
         rts
 
-; Draws the eight bytes at `source` in a cell. `colour` is foreground * 16 + background.
-column = ferric_args
-row    = ferric_args+1
-colour = ferric_args+2
-source = ferric_args+3
-cell   = ferric_args+5
-target = ferric_args+7
-c64_blit:
-        ldx row
-        lda row_low,x
-        clc
-        adc column
-        sta cell
-        sta target
-        lda row_high,x
-        adc #0
-        sta cell+1
-        ; Times eight, the colours' address becomes the pixels'.
-        .assert (colours * 8) & $FFFF = pixels, lderror, "the bitmap has moved"
-.repeat 3
-        asl target
-        rol a
-.endrepeat
-        sta target+1
-        ldy #7
-:       lda (source),y
-        sta (target),y
-        dey
-        bpl :-
-        iny
+column  = ferric_args
+row     = ferric_args+1
+glyph   = ferric_args+2
+colour  = ferric_args+3
+address = ferric_args+4
+c64_cell:
+        lda #0
+        sta address+1
+        lda row                 ; times 40
+        asl a
+        asl a
+        adc row
+        asl a
+        .repeat 2
+        asl a
+        rol address+1
+        .endrepeat
+        sta address
+        lda address+1
+        ora #>screen
+        sta address+1
+        ldy column
+        lda glyph
+        sta (address),y
+        lda address+1
+        eor #>screen ^ >COLOURS
+        sta address+1
+        show WITH_IO
         lda colour
-        sta (cell),y
+        sta (address),y
+        show ALL_RAM
         rts
-
-.rodata
-row_low:
-.repeat ROWS, line
-        .byte <(colours + line * COLUMNS)
-.endrepeat
-row_high:
-.repeat ROWS, line
-        .byte >(colours + line * COLUMNS)
-.endrepeat

@@ -1,10 +1,11 @@
-; Start-up, sound and leaving.
+; Start-up, cold parts, sound and leaving.
 
 .include "c64.inc"
+.include "../../images/disk/unpack/fetch.inc"
 .import ferric_start, keep_kernal_state, start_input, interrupt, ignore_interrupt
 .import c64_clear
 .importzp ferric_args
-.export ferric_panic, c64_tone, c64_quit
+.export ferric_panic, ferric_fetch, c64_tone, c64_quit
 
 ; Cycles in a fiftieth of a second.
 PAL_TICK  = (CLOCK_HERTZ + 25) / 50
@@ -40,14 +41,20 @@ NTSC_TICK = (NTSC_CLOCK_HERTZ + 25) / 50
         bpl :-
         lda #15
         sta SID_VOLUME
-        lda CIA2_PORT_A         ; the VIC sees $C000-$FFFF
+        lda CIA2_PORT_A         ; the VIC sees $0000-$3FFF
         and #%00111100
+        ora #%00000011
         sta CIA2_PORT_A
-        lda #$78                ; colours at $DC00, pixels at $E000
+        ldx #2                  ; black, white and grey
+:       lda papers,x
+        sta VIC_PAPERS,x
+        dex
+        bpl :-
+        lda #$12                ; characters at $0400, glyphs at $0800
         sta VIC_MEMORY
-        lda #$08
+        lda #$18                ; a cell may be in multicolour
         sta VIC_CONTROL_2
-        lda #$3B                ; a bitmap of 320 by 200
+        lda #$1B                ; 25 rows of text
         sta VIC_CONTROL_1
 
         ; PAL has 312 lines and NTSC at most 263, so note the last line before the top.
@@ -82,6 +89,11 @@ ferric_panic:
         lda #2
         sta VIC_BORDER
 :       jmp :-
+
+papers: .byte 0, 1, 12
+
+ferric_fetch:
+        fetch_routine
 
 ; Strikes a note that dies away by itself: pitch, waveform, decay.
 c64_tone:

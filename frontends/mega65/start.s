@@ -1,9 +1,10 @@
 ; Start-up, copies to and from the memory above 64 KB, and leaving.
 ; The unpacker has cleared the memory map, shown the VIC-IV and chosen 40 MHz. Nothing interrupts.
 
-.import ferric_start
+.import ferric_start, ferric_window, ferric_window_end, ferric_part_starts
+.import __BSS_RUN__, __FAR_RUN__, __FAR_SIZE__
 .importzp ferric_args
-.export ferric_panic, mega65_copy, mega65_quit
+.export ferric_panic, ferric_fetch, mega65_copy, mega65_quit
 
 BANKS          = $01
 VIC_BORDER     = $D020
@@ -18,6 +19,17 @@ DMA_START      = $D705
 NMI_VECTOR     = $FFFA
 RESET_VECTOR   = $FFFC
 
+; What is added to the address of the art or a cold part, to store it. src/chips.rs knows it too.
+STORE = $52000
+.assert __FAR_RUN__ + __FAR_SIZE__ <= $D000, lderror, "the cold parts are loaded under the I/O chips"
+.assert STORE + __BSS_RUN__ >= $56400, lderror, "the cold parts would lie on the pictures of squares"
+
+; The arguments of mega65_copy.
+far     = ferric_args
+near    = ferric_args+4
+count   = ferric_args+6
+fetches = ferric_args+8
+
 .segment "STARTUP"
         sei
         cld
@@ -29,6 +41,12 @@ RESET_VECTOR   = $FFFC
         sta NMI_VECTOR
         lda #>ignore_interrupt
         sta NMI_VECTOR+1
+        ldx #8
+:       lda storing,x
+        sta ferric_args,x
+        dex
+        bpl :-
+        jsr mega65_copy
         jsr ferric_start
 
 ferric_panic:
@@ -39,11 +57,32 @@ ferric_panic:
 ignore_interrupt:
         rti
 
+storing:
+        .word .loword(STORE) + __BSS_RUN__, .hiword(STORE), __BSS_RUN__
+        .word __FAR_RUN__ + __FAR_SIZE__ - __BSS_RUN__
+        .byte 0
+
+; Copies part X into the window, with whatever follows it. It leaves ferric_args alone.
+ferric_fetch:
+        txa
+        asl a
+        tax
+        lda ferric_part_starts,x
+        sta part_source
+        lda ferric_part_starts+1,x
+        adc #>STORE
+        sta part_source+1
+        lda #>part_job
+        ldx #<part_job
+        jmp run_job
+
+part_job:    .byte $80, 0, $81, 0, $0B, 0, 0
+             .word ferric_window_end - ferric_window
+part_source: .faraddr STORE
+             .word ferric_window
+             .byte 0, 0, 0, 0
+
 ; Copies between an address of 28 bits and one of 16.
-far     = ferric_args
-near    = ferric_args+4
-count   = ferric_args+6
-fetches = ferric_args+8
 mega65_copy:
         lda count
         sta job_count
@@ -76,12 +115,14 @@ mega65_copy:
         dey
         bne :-
         sta source_mega,x
+        lda #>job
+        ldx #<job
+run_job:
+        ldy #0
         sty DMA_LIST_BANK
         sty DMA_LIST_MEGA
-        lda #>job
         sta DMA_LIST_HIGH
-        lda #<job
-        sta DMA_START
+        stx DMA_START
         rts
 
 ; An enhanced job. Its two megabytes lie as far apart as its two addresses.

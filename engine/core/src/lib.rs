@@ -70,6 +70,12 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// The bytes that hold nothing from one search or evaluation to the next, and that nothing else
+    /// touches. The disks run their cold code there.
+    #[doc(hidden)]
+    pub const IDLE_BYTES: core::ops::Range<usize> =
+        core::mem::offset_of!(Self, eval)..core::mem::offset_of!(Self, picker);
+
     /// An engine with no position yet. Call [`Engine::new_game`] before anything else.
     pub const fn new() -> Self {
         Self {

@@ -19,8 +19,9 @@ unsafe extern "C" {
     safe fn apple_pass_time(work: u16) -> u8;
     safe fn apple_random() -> u8;
     safe fn apple_tone(half_period: u8, half_periods: u8);
-    fn apple_transfer(write: bool, slot: u8, buffer: *mut SaveBuffer) -> Disk;
+    fn apple_transfer(write: bool, slot: u8, buffer: *mut SaveBuffer, scratch: *mut u8) -> Disk;
     safe fn apple_quit();
+    static mut ferric_window: u8;
 }
 
 /// The work from one of the search's polls to the next, in units of 64 cycles.
@@ -31,6 +32,9 @@ pub struct Apple2;
 
 impl Platform for Apple2 {
     const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
+    const COLUMNS: u8 = 40;
+    const ROWS: u8 = 24;
+    const PANEL: u8 = 26;
 
     fn clear(&mut self) {
         apple_clear();
@@ -70,9 +74,11 @@ impl Platform for Apple2 {
         apple_tone([70, 45, 250][sound as usize], [24, 200, 40][sound as usize]);
     }
 
+    #[inline(never)]
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-        // SAFETY: the routine touches the buffer alone, and returns one of the enum's values.
-        unsafe { apple_transfer(write, slot, buffer) }
+        // SAFETY: the routine touches the buffer and the window alone, and returns one of the enum's
+        // values. Naming the window tells the lowering that what was there is gone.
+        unsafe { apple_transfer(write, slot, buffer, &raw mut ferric_window) }
     }
 
     fn quit(&mut self) {

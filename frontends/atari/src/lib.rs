@@ -23,6 +23,9 @@ pub struct Atari;
 
 impl Platform for Atari {
     const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
+    const COLUMNS: u8 = 40;
+    const ROWS: u8 = 24;
+    const PANEL: u8 = 26;
 
     fn clear(&mut self) {
         atari_clear();

@@ -17,7 +17,7 @@ impl<P: Platform> Table<P> {
     /// Clears the screen, and has everything drawn again.
     #[inline(never)]
     pub(crate) fn wipe(&mut self) {
-        self.clear();
+        self.platform.clear();
         self.panel_is_stale = true;
         self.face(self.record.0[field::FLIP]);
     }
@@ -77,7 +77,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// Counts the pieces that bear on each square, or clears the counts if they are not shown.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.moves"), inline(never))]
     pub(crate) fn count_attacks(&mut self) {
         for square in 0..64_u8 {
             let (mut white, mut black) = (0_u8, 0_u8);

@@ -3,12 +3,12 @@
 use ferric_core::{PositionError, Setup};
 
 use crate::board::{NOWHERE, TARGET};
-use crate::menu::Menu;
+use crate::menu::{MAIN_KEYS, Menu};
 use crate::play::color_of;
 use crate::record::{BOTH_SIDES, field, promotes};
 use crate::text::Text;
 use crate::think::Errand;
-use crate::{Game, IGNORED_KEY, Ink, Platform, Sound, key};
+use crate::{Game, IGNORED_KEY, Platform, Sound, key};
 
 /// How long after a typed rank a Return is taken as the end of the move, in tenths of a second.
 const TYPING_TENTHS: u8 = 15;
@@ -84,12 +84,13 @@ impl<P: Platform> Game<P> {
     }
 
     /// Carries out the item under the bar of a menu that has just closed.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.commands"), inline(never))]
     fn pick(&mut self, menu: Menu, by_bar: bool) {
         let table = &mut self.table;
         let item = table.item;
         match menu {
             Menu::MAIN => {
-                let key = Menu::MAIN.key(item);
+                let key = MAIN_KEYS[usize::from(item)];
                 self.command(key);
                 // Staying open lets a joystick step through a game.
                 if by_bar && (key == b'U' || key == b'R') {
@@ -112,18 +113,13 @@ impl<P: Platform> Game<P> {
     }
 
     /// Carries out a key of the main menu. Any other key is ignored.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.commands"), inline(never))]
     fn command(&mut self, key: u8) {
         let table = &mut self.table;
         let sides = table.record.0[field::FERRIC_SIDES];
         match key {
             b'V' => table.face(table.record.0[field::FLIP] ^ 63),
-            b'?' => {
-                table.clear();
-                (table.column, table.row, table.ink) = (0, 0, Ink::Plain);
-                table.print(Text::HELP);
-                table.open(Menu::HELP);
-            }
+            b'?' => table.open_help(),
             _ if table.setting_up => {}
             b'S' | b'O' if table.platform.ask_for_file(key == b'S') => {}
             b'N' => table.open(Menu::NEW),
@@ -223,6 +219,7 @@ impl<P: Platform> Game<P> {
         }
     }
 
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
     fn finish_set_up(&mut self, side: u8) {
         self.write_board();
         let setup = Setup {

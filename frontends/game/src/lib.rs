@@ -17,6 +17,8 @@ mod description;
 mod entry;
 #[cfg(feature = "host")]
 pub mod host;
+#[cfg(target_arch = "avr")]
+mod memory;
 mod menu;
 mod notation;
 mod pace;
@@ -33,7 +35,10 @@ mod think;
 
 #[doc(hidden)]
 pub use description::program_kilohertz;
+#[cfg(not(target_arch = "avr"))]
 use ferric_core::Engine;
+#[cfg(target_arch = "avr")]
+use memory::OwnEngine as Engine;
 pub use platform::*;
 
 use menu::Menu;
@@ -43,27 +48,15 @@ use text::Text;
 use think::Errand;
 
 /// The engine, the game around it, and the machine under both.
-#[repr(C)]
 pub struct Game<P> {
-    // First, so that the engine's scalars may go to zero page.
     engine: Engine,
     table: Table<P>,
 }
 
 /// All that the player sees and touches. It stays usable while the engine searches.
+// Scalars come before any array, where the lowering can move them to zero page.
+#[repr(C)]
 struct Table<P> {
-    platform: P,
-    record: Record,
-    /// The position on show, a1 to h8, coded as in the record.
-    board: [u8; 64],
-    /// Each square's mark, already shifted into its place in a [`Look`].
-    marks: [u8; 64],
-    tallies: [u8; 64],
-    /// The look that each square has on the screen, or `board::STALE`.
-    drawn: [u8; 64],
-    written: panel::Written,
-    list: MoveList,
-    word: Word,
     /// 0 if White is to move, else 1.
     side: u8,
     move_number: u16,
@@ -95,6 +88,17 @@ struct Table<P> {
     /// The search that the game waits for.
     errand: Errand,
     search: think::Search,
+    /// The position on show, a1 to h8, coded as in the record.
+    board: [u8; 64],
+    /// Each square's mark, already shifted into its place in a [`Look`].
+    marks: [u8; 64],
+    tallies: [u8; 64],
+    /// The look that each square has on the screen, or `board::STALE`.
+    drawn: [u8; 64],
+    list: MoveList,
+    word: Word,
+    record: Record,
+    platform: P,
     #[cfg(feature = "host")]
     events: console::Events,
 }
@@ -109,7 +113,6 @@ impl<P: Platform> Game<P> {
             marks: [0; 64],
             tallies: [0; 64],
             drawn: [0; 64],
-            written: panel::Written::new(),
             list: MoveList::new(),
             word: Word::new(),
             side: 0,
@@ -146,6 +149,8 @@ impl<P: Platform> Game<P> {
 
     /// Plays until the machine is switched off.
     pub fn run(&mut self) -> ! {
+        #[cfg(target_arch = "avr")]
+        self.engine.lend_window();
         self.start();
         loop {
             self.step();
@@ -160,6 +165,7 @@ impl<P: Platform> Game<P> {
 
     fn start(&mut self) {
         const E2: u8 = 12;
+        const { panel::check_screen::<P>() };
         self.engine.set_own_book(true);
         self.table.record.0[field::FERRIC_SIDES] = 2;
         self.table.record.0[field::PACE] = pace::FIRST;

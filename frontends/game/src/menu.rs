@@ -1,8 +1,8 @@
 //! Menus. Each is a run of texts that start with their keys, and ends with "Back".
 
 use crate::pace::{LEVELS, PACES};
-use crate::text::{self, Text};
-use crate::{Ink, Platform, ROWS, Table, key};
+use crate::text::{Help, Menus, Shelf, Text};
+use crate::{Ink, Platform, Table, key};
 
 /// A menu, named by its title.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,11 +45,10 @@ impl Menu {
         Self::LENGTH[self.index()]
     }
 
-    /// Where an item's text starts.
+    /// An item's key, and then its name.
     #[inline(never)]
-    pub fn start(self, item: u8) -> u16 {
+    pub fn text(self, item: u8) -> Text {
         if item == self.length() { Text::BACK } else { Self::FIRST[self.index()].plus(item) }
-            .start()
     }
 
     pub fn is_pace(self, item: u8) -> bool {
@@ -61,13 +60,12 @@ impl Menu {
         if self.is_pace(item) {
             item + if item < LEVELS { b'1' } else { b'A' - LEVELS }
         } else {
-            text::byte(self.start(item))
+            Menus::byte(Menus::start(self.text(item)))
         }
     }
 
     /// The item that has this key, or else the menu's length.
-    #[inline(never)]
-    pub fn find(self, key: u8) -> u8 {
+    fn find(self, key: u8) -> u8 {
         let mut item = 0;
         while item != self.length() && self.key(item) != key {
             item += 1;
@@ -76,7 +74,30 @@ impl Menu {
     }
 }
 
+const MAIN_ITEMS: u8 = Menu::LENGTH[0];
+/// The main menu's keys, for those who need them while its texts are out of view.
+pub(crate) static MAIN_KEYS: [u8; MAIN_ITEMS as usize] = {
+    let (mut keys, mut item) = ([0; _], 0);
+    while item < MAIN_ITEMS {
+        keys[item as usize] = Text::MAIN_ITEMS.plus(item).as_str().as_bytes()[0];
+        item += 1;
+    }
+    keys
+};
+
+pub(crate) fn is_main_key(key: u8) -> bool {
+    (0..MAIN_ITEMS).any(|item| MAIN_KEYS[usize::from(item)] == key)
+}
+
 impl<P: Platform> Table<P> {
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.help"), inline(never))]
+    pub(crate) fn open_help(&mut self) {
+        self.platform.clear();
+        (self.column, self.row, self.ink) = (0, 0, Ink::Plain);
+        self.print_from::<Help>(Help::start(Text::HELP));
+        self.open(Menu::HELP);
+    }
+
     /// Opens a menu with its bar on "Back", so that a stray press changes nothing.
     #[inline(never)]
     pub(crate) fn open(&mut self, menu: Menu) {
@@ -86,6 +107,7 @@ impl<P: Platform> Table<P> {
     }
 
     /// Gives a key to the open menu. If that picks an item, the menu closes and this is true.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.menus"), inline(never))]
     pub(crate) fn steer_menu(&mut self, key: u8) -> bool {
         let back = self.menu.length();
         self.panel_is_stale = true;
@@ -108,6 +130,7 @@ impl<P: Platform> Table<P> {
         false
     }
 
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.menus"), inline(never))]
     pub(crate) fn draw_menu(&mut self) {
         let menu = self.menu;
         let mut rows = menu.length();
@@ -121,7 +144,9 @@ impl<P: Platform> Table<P> {
         if menu == Menu::PIECES {
             title = title.plus(self.pen);
         }
-        self.print_line(title, Ink::Accent);
+        self.ink = Ink::Accent;
+        self.print_from::<Menus>(Menus::start(title));
+        self.end_line();
         for item in 0..rows {
             let selected = item == self.item;
             self.ink = if selected { Ink::Selected } else { Ink::Accent };
@@ -133,10 +158,10 @@ impl<P: Platform> Table<P> {
             if menu.is_pace(item) {
                 self.print_pace(item);
             } else {
-                self.print_from(menu.start(item) + 1);
+                self.print_from::<Menus>(Menus::start(menu.text(item)) + 1);
             }
             self.end_line();
         }
-        self.blank_to_row(ROWS);
+        self.blank_to_row(P::ROWS);
     }
 }

@@ -1,7 +1,6 @@
 //! Numbers and moves as text, and the numbered move list.
 
 use crate::record::Ply;
-use crate::{COLUMNS, PANEL};
 
 /// A short piece of text being put together.
 pub(crate) struct Word {
@@ -99,7 +98,8 @@ impl Word {
     }
 }
 
-pub(crate) const WIDTH: u8 = COLUMNS - PANEL;
+/// The narrowest panel. The move list and the texts are made for it.
+pub(crate) const WIDTH: u8 = 14;
 pub(crate) const LIST_ROWS: u8 = 11;
 pub(crate) const LIST_CELLS: u8 = WIDTH * LIST_ROWS;
 /// Marks the characters of a move number.

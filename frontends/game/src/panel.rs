@@ -4,65 +4,33 @@ use crate::menu::Menu;
 use crate::notation::{DIM, LIST_CELLS, WIDTH};
 use crate::pace::{self, LEVELS, PACES};
 use crate::record::field;
-use crate::text::{self, Text};
-use crate::{COLUMNS, Ink, PANEL, Platform, ROWS, Table};
+use crate::text::{Labels, Messages, Shelf, Text};
+use crate::{Ink, Platform, Table};
 
 const PLAYER_ROW: u8 = 1;
 pub(crate) const MESSAGE_ROW: u8 = 18;
-const FOOTER_ROW: u8 = ROWS - 1;
-const CLOCK_COLUMN: u8 = COLUMNS - 7;
 const CLOCK_DIGITS: u8 = 5;
 
-const CELLS: usize = WIDTH as usize * ROWS as usize;
-
-/// What each cell of the panel shows. Skipping the unchanged ones halves the time of a redraw.
-pub(crate) struct Written {
-    letters: [u8; CELLS],
-    inks: [Ink; CELLS],
-}
-
-impl Written {
-    pub const fn new() -> Self {
-        Written { letters: [0; CELLS], inks: [Ink::Plain; CELLS] }
-    }
-
-    /// Notes what a cell is to show. False if it shows that already.
-    fn update(&mut self, column: u8, row: u8, ascii: u8, ink: Ink) -> bool {
-        // Even rows, then odd ones, so that the index stays a byte.
-        const HALF: usize = CELLS / 2;
-        let at = usize::from((row >> 1) * WIDTH + (column - PANEL));
-        let swap = |letter: &mut u8, old_ink: &mut Ink| {
-            (core::mem::replace(letter, ascii) != ascii) | (core::mem::replace(old_ink, ink) != ink)
-        };
-        if row & 1 == 0 {
-            swap(&mut self.letters[at], &mut self.inks[at])
-        } else {
-            swap(&mut self.letters[HALF + at], &mut self.inks[HALF + at])
-        }
-    }
+/// Stops the build of a machine whose screen is too small for the texts.
+pub(crate) const fn check_screen<P: Platform>() {
+    assert!(P::PANEL >= crate::PANEL, "the help needs 26 columns left of the panel");
+    assert!(P::COLUMNS >= P::PANEL + WIDTH, "the panel needs 14 columns");
+    assert!(P::ROWS >= crate::ROWS, "the menus need 24 rows");
 }
 
 impl<P: Platform> Table<P> {
     const TIMES: &'static [u8; 4 * PACES as usize] = &pace::times(P::KILOHERTZ);
+    const CLOCK_COLUMN: u8 = P::COLUMNS - 7;
 
     #[inline(never)]
     pub(crate) fn put(&mut self, ascii: u8) {
-        if self.column < PANEL || self.written.update(self.column, self.row, ascii, self.ink) {
-            self.platform.put(self.column, self.row, ascii, self.ink);
-        }
+        self.platform.put(self.column, self.row, ascii, self.ink);
         self.column += 1;
-    }
-
-    /// Clears the screen.
-    #[inline(never)]
-    pub(crate) fn clear(&mut self) {
-        self.platform.clear();
-        self.written.letters.fill(0);
     }
 
     #[inline(never)]
     pub(crate) fn go_to_row(&mut self, row: u8) {
-        (self.column, self.row) = (PANEL, row);
+        (self.column, self.row) = (P::PANEL, row);
     }
 
     #[inline(never)]
@@ -74,7 +42,7 @@ impl<P: Platform> Table<P> {
 
     #[inline(never)]
     pub(crate) fn end_line(&mut self) {
-        self.pad_to(COLUMNS);
+        self.pad_to(P::COLUMNS);
         self.go_to_row(self.row + 1);
     }
 
@@ -86,23 +54,34 @@ impl<P: Platform> Table<P> {
         }
     }
 
-    /// Prints the text that starts at `at`. A text that starts left of the panel stays there.
+    /// Puts a character, or ends a line. A text that starts left of the panel stays there.
     #[inline(never)]
-    pub(crate) fn print_from(&mut self, mut at: u16) {
-        loop {
-            match text::byte(at) {
-                0 => return,
-                b'\n' if self.column < PANEL => (self.column, self.row) = (1, self.row + 1),
-                b'\n' => self.end_line(),
-                ascii => self.put(ascii),
-            }
+    fn write(&mut self, ascii: u8) {
+        match ascii {
+            b'\n' if self.column < P::PANEL => (self.column, self.row) = (1, self.row + 1),
+            b'\n' => self.end_line(),
+            _ => self.put(ascii),
+        }
+    }
+
+    /// Prints the text that starts at `at` on its shelf.
+    #[inline(never)]
+    pub(crate) fn print_from<S: Shelf>(&mut self, mut at: u16) {
+        while let ascii @ 1.. = S::byte(at) {
+            self.write(ascii);
             at += 1;
         }
     }
 
+    /// Prints one of the [`Labels`].
     #[inline(never)]
     pub(crate) fn print(&mut self, text: Text) {
-        self.print_from(text.start());
+        self.print_from::<Labels>(Labels::start(text));
+    }
+
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.messages"), inline(never))]
+    fn print_rare_message(&mut self) {
+        self.print_from::<Messages>(Messages::start(self.message));
     }
 
     #[inline(never)]
@@ -128,9 +107,9 @@ impl<P: Platform> Table<P> {
         } else {
             self.print(Text::TIMED);
         }
-        self.pad_to(COLUMNS - 4);
+        self.pad_to(P::COLUMNS - 4);
         let mut at = pace * 4;
-        while self.column != COLUMNS {
+        while self.column != P::COLUMNS {
             self.put(Self::TIMES[usize::from(at)]);
             at += 1;
         }
@@ -145,10 +124,10 @@ impl<P: Platform> Table<P> {
 
     #[inline(never)]
     fn print_clock(&mut self, side: u8) {
-        self.column = CLOCK_COLUMN;
+        self.column = Self::CLOCK_COLUMN;
         let mut at = if side == 0 { CLOCK_DIGITS } else { 2 * CLOCK_DIGITS };
-        while self.column != COLUMNS {
-            if self.column == CLOCK_COLUMN + 1 || self.column == CLOCK_COLUMN + 4 {
+        while self.column != P::COLUMNS {
+            if self.column == Self::CLOCK_COLUMN + 1 || self.column == Self::CLOCK_COLUMN + 4 {
                 self.put(b':');
             }
             at -= 1;
@@ -196,7 +175,7 @@ impl<P: Platform> Table<P> {
     fn print_player(&mut self, side: u8) {
         self.go_to_player(side);
         self.print(Text::WHITE.plus(side));
-        self.pad_to(CLOCK_COLUMN);
+        self.pad_to(Self::CLOCK_COLUMN);
         self.print_clock(side);
         self.end_line();
         self.ink = Ink::Dim;
@@ -222,7 +201,7 @@ impl<P: Platform> Table<P> {
             let ascii = self.list.cells[usize::from(cell)];
             self.ink = if ascii & DIM == 0 { Ink::Plain } else { Ink::Dim };
             self.put(ascii & !DIM);
-            if self.column == COLUMNS {
+            if self.column == P::PANEL + WIDTH {
                 self.end_line();
             }
         }
@@ -235,7 +214,11 @@ impl<P: Platform> Table<P> {
     pub(crate) fn draw_message(&mut self) {
         self.go_to_row(MESSAGE_ROW);
         self.ink = Ink::Accent;
-        self.print(self.message);
+        if self.message.0 < Text::WELCOME.0 {
+            self.print(self.message);
+        } else {
+            self.print_rare_message();
+        }
         if self.message == Text::TRY {
             self.print_best();
         }
@@ -243,6 +226,6 @@ impl<P: Platform> Table<P> {
         if self.row == MESSAGE_ROW + 1 && self.search.depth != 0 {
             self.print_report();
         }
-        self.blank_to_row(FOOTER_ROW);
+        self.blank_to_row(P::ROWS - 1);
     }
 }

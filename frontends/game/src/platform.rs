@@ -1,10 +1,10 @@
 //! What a machine supplies: screen, input, sound, clock and storage.
 
-/// Text columns on every screen.
+/// The fewest text columns that a screen can have. See [`Platform::COLUMNS`].
 pub const COLUMNS: u8 = 40;
-/// Text rows on every screen.
+/// The fewest text rows that a screen can have. See [`Platform::ROWS`].
 pub const ROWS: u8 = 24;
-/// The panel's first column. The board and its coordinates lie to the left of it.
+/// The fewest columns that can lie left of the panel. See [`Platform::PANEL`].
 pub const PANEL: u8 = 26;
 
 /// The bytes of a [`SaveBuffer`] that a disk must keep.
@@ -129,12 +129,18 @@ pub enum Disk {
 pub trait Platform {
     /// Thousands of cycles that the search gets in a second. It gives each level's time.
     const KILOHERTZ: u32;
+    /// The screen's text columns. At least 14 belong to the panel.
+    const COLUMNS: u8 = COLUMNS;
+    /// The screen's text rows.
+    const ROWS: u8 = ROWS;
+    /// The panel's first column. The board and its coordinates lie to the left of it.
+    const PANEL: u8 = PANEL;
 
     /// Blanks the whole screen, board included.
     fn clear(&mut self);
 
-    /// Draws a character from space to `z`. Left of [`PANEL`] there is text only while no board
-    /// is shown.
+    /// Draws a character from space to `z`. Left of [`Platform::PANEL`] there is text only while
+    /// no board is shown.
     fn put(&mut self, column: u8, row: u8, ascii: u8, ink: Ink);
 
     /// Draws the coordinates, and any frame, around the board. Black is at the bottom if `flipped`.

@@ -57,7 +57,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// Makes the engine's position the record's first.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
     fn record_position(&mut self) {
         for square in 0..64_u8 {
             self.table.record.set_piece(square, self.piece_at(square));
@@ -70,7 +70,7 @@ impl<P: Platform> Game<P> {
         record.set_word(field::FULLMOVE, setup.fullmove);
     }
 
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
     pub(crate) fn new_game(&mut self) {
         self.engine.set_start_position();
         self.begin_here();
@@ -93,6 +93,13 @@ impl<P: Platform> Game<P> {
     pub(crate) fn replay(&mut self, plies: u16) {
         #[cfg(feature = "host")]
         self.table.events.note_replay();
+        self.rewind();
+        self.advance_by(plies);
+    }
+
+    /// Goes back to the record's first position.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
+    fn rewind(&mut self) {
         let table = &mut self.table;
         for square in 0..64_u8 {
             table.board[usize::from(square)] = table.record.piece(square);
@@ -107,7 +114,16 @@ impl<P: Platform> Game<P> {
         // The engine accepted this position when it was recorded.
         let _ = self.engine.finish_setup(first_setup(&self.table.record));
         self.engine.reset();
-        let mut left = plies;
+    }
+
+    /// Has the engine forget its searches.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
+    pub(crate) fn forget(&mut self) {
+        self.engine.reset();
+    }
+
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.moves"), inline(never))]
+    fn advance_by(&mut self, mut left: u16) {
         while left != 0 {
             self.advance(left <= 2 * u16::from(LIST_ROWS));
             left -= 1;
@@ -143,7 +159,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// After the position has changed: finds whether the game is over, and marks the board.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.moves"), inline(never))]
     pub(crate) fn take_stock(&mut self) {
         self.read_board();
         let table = &mut self.table;
@@ -172,7 +188,7 @@ impl<P: Platform> Game<P> {
 
     /// Records and plays a legal move. A pawn on its last rank becomes `promotion`, coded as in a
     /// [`Ply`].
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.moves"), inline(never))]
     pub(crate) fn make_move(&mut self, from: u8, to: u8, promotion: u8) {
         #[cfg(feature = "host")]
         self.table.events.note_move();

@@ -50,7 +50,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// Saves the game, or loads the newest sound save, and says how that went.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.disk"), inline(never))]
     pub(crate) fn use_disk(&mut self, saving: bool) {
         self.table.message = Text::BUSY;
         self.table.draw_panel();
@@ -63,7 +63,7 @@ impl<P: Platform> Game<P> {
         } else {
             self.load(&survey)
         };
-        self.engine.reset();
+        self.forget();
         // The time that the drive took is nobody's.
         self.table.platform.tenths(false);
         self.table.say(message);

@@ -29,6 +29,43 @@ texts! {
     DEPTH "Depth ",
     BEST "\nBest ",
     TRY "Try ",
+    THINKING "Thinking",
+    CHECK "Check!",
+    BOOK "From the book",
+
+    WELCOME "Type a move,\nlike e2e4, or\nuse the cursor",
+    ILLEGAL "That move is\nnot legal",
+    NOT_YOURS "No piece of\nyours there",
+    NO_MORE "No more moves\nthat way",
+    DECLINED "Ferric wants\nto play on",
+    SET_UP "Set up: pick\na square",
+    BAD_KINGS "Each side\nneeds one king",
+    BAD_PAWN "A pawn is on\nrank 1 or 8",
+    BAD_COUNT "One side has\ntoo many\npieces",
+    BAD_CHECK "The side not\nto move is\nin check",
+
+    WHITE_MATED "Checkmate\nBlack wins",
+    BLACK_MATED "Checkmate\nWhite wins",
+    WHITE_RESIGNED "White resigns\nBlack wins",
+    BLACK_RESIGNED "Black resigns\nWhite wins",
+    AGREED "Draw by\nagreement",
+    STALEMATE "Draw by\nstalemate",
+    REPETITION "Draw by\nrepetition",
+    FIFTY_MOVES "Draw by\nfifty moves",
+    DEAD_MATERIAL "Draw: neither\nside can mate",
+
+    BUSY "One moment",
+    LOADED "Loaded",
+    LOADED_OTHER "One save is\ndamaged; the\nother is\nloaded",
+    DAMAGED "The save is\ndamaged",
+    DISK "Saved",
+    DISK_UNTESTED "Saved, but\nthis drive is\nuntested",
+    DISK_EMPTY "No saved game",
+    DISK_MISSING "No game disk\nin the drive",
+    DISK_PROTECTED "The disk is\nprotected",
+    DISK_FULL "The disk is\nfull",
+    DISK_FAILED "Disk error",
+    DISK_UNSUPPORTED "No saves on\nthis drive",
 
     MAIN_ITEMS "NNew game",
     MAIN_UNDO "UUndo",
@@ -77,70 +114,79 @@ texts! {
     ASK_RESIGN "Resign?",
     ASK_QUIT "Quit?",
 
-    WELCOME "Type a move,\nlike e2e4, or\nuse the cursor",
-    THINKING "Thinking",
-    CHECK "Check!",
-    BOOK "From the book",
-    ILLEGAL "That move is\nnot legal",
-    NOT_YOURS "No piece of\nyours there",
-    NO_MORE "No more moves\nthat way",
-    DECLINED "Ferric wants\nto play on",
-    SET_UP "Set up: pick\na square",
-    BAD_KINGS "Each side\nneeds one king",
-    BAD_PAWN "A pawn is on\nrank 1 or 8",
-    BAD_COUNT "One side has\ntoo many\npieces",
-    BAD_CHECK "The side not\nto move is\nin check",
-
-    WHITE_MATED "Checkmate\nBlack wins",
-    BLACK_MATED "Checkmate\nWhite wins",
-    WHITE_RESIGNED "White resigns\nBlack wins",
-    BLACK_RESIGNED "Black resigns\nWhite wins",
-    AGREED "Draw by\nagreement",
-    STALEMATE "Draw by\nstalemate",
-    REPETITION "Draw by\nrepetition",
-    FIFTY_MOVES "Draw by\nfifty moves",
-    DEAD_MATERIAL "Draw: neither\nside can mate",
-
-    BUSY "One moment",
-    LOADED "Loaded",
-    LOADED_OTHER "One save is\ndamaged; the\nother is\nloaded",
-    DAMAGED "The save is\ndamaged",
-    DISK "Saved",
-    DISK_UNTESTED "Saved, but\nthis drive is\nuntested",
-    DISK_EMPTY "No saved game",
-    DISK_MISSING "No game disk\nin the drive",
-    DISK_PROTECTED "The disk is\nprotected",
-    DISK_FULL "The disk is\nfull",
-    DISK_FAILED "Disk error",
-    DISK_UNSUPPORTED "No saves on\nthis drive",
-
     HELP "\nType a move, like e2e4.\n\nOr point with the cursor\nkeys or a joystick, and\npress Return or fire on\nthe piece, then on its\nnew square.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nAttacks counts White's\npieces on the left of a\nsquare, Black's on the\nright.\n\nPress a key.",
 }
 
-const TOTAL: usize = {
+/// A run of texts in one table. A table that only one cold part reads is a piece of that part.
+pub(crate) trait Shelf {
+    /// Where a text of this shelf starts, for [`Shelf::byte`].
+    fn start(text: Text) -> u16;
+    /// A character of some text, or zero at its end.
+    fn byte(at: u16) -> u8;
+}
+
+macro_rules! shelves {
+    ($($(#[$doc:meta])* $name:ident = $first:ident .. $end:expr;)*) => {$(
+        $(#[$doc])*
+        pub(crate) struct $name;
+
+        const _: () = {
+            const FIRST: usize = Text::$first.0 as usize;
+            const TEXTS: &[&str] = SOURCE.split_at($end as usize).0.split_at(FIRST).1;
+            const TABLES: ([u8; total(TEXTS)], [u16; TEXTS.len()]) = tables(TEXTS);
+            static BYTES: [u8; total(TEXTS)] = TABLES.0;
+            static STARTS: [u16; TEXTS.len()] = TABLES.1;
+
+            impl Shelf for $name {
+                #[inline(never)]
+                fn start(text: Text) -> u16 {
+                    STARTS[usize::from(text.0 - Text::$first.0)]
+                }
+
+                #[inline(always)]
+                fn byte(at: u16) -> u8 {
+                    BYTES[usize::from(at)]
+                }
+            }
+        };
+    )*};
+}
+
+shelves! {
+    /// What is said at every move, or during a search.
+    Labels = NONE..Text::WELCOME.0;
+    /// The other messages.
+    Messages = WELCOME..Text::MAIN_ITEMS.0;
+    /// The menus' items and titles.
+    Menus = MAIN_ITEMS..Text::HELP.0;
+    /// The page of help.
+    Help = HELP..SOURCE.len();
+}
+
+const fn total(texts: &[&str]) -> usize {
     let (mut total, mut text) = (0, 0);
-    while text < SOURCE.len() {
-        total += SOURCE[text].len() + 1;
+    while text < texts.len() {
+        total += texts[text].len() + 1;
         text += 1;
     }
     total
-};
+}
 
 /// Every text, each followed by a zero, and where each starts.
-const PACKED: ([u8; TOTAL], [u16; SOURCE.len()]) = {
-    let (mut bytes, mut starts) = ([0; TOTAL], [0; SOURCE.len()]);
+const fn tables<const BYTES: usize, const TEXTS: usize>(
+    texts: &[&str],
+) -> ([u8; BYTES], [u16; TEXTS]) {
+    let (mut bytes, mut starts) = ([0; BYTES], [0; TEXTS]);
     let (mut at, mut text) = (0, 0);
-    while text < SOURCE.len() {
+    while text < TEXTS {
         starts[text] = at as u16;
-        let source = SOURCE[text].as_bytes();
+        let source = texts[text].as_bytes();
         bytes.split_at_mut(at).1.split_at_mut(source.len()).0.copy_from_slice(source);
         at += source.len() + 1;
         text += 1;
     }
     (bytes, starts)
-};
-static BYTES: [u8; TOTAL] = PACKED.0;
-static STARTS: [u16; SOURCE.len()] = PACKED.1;
+}
 
 impl Text {
     /// The text that stands `steps` lines below this one in the table.
@@ -148,15 +194,8 @@ impl Text {
         Text(self.0.wrapping_add(steps))
     }
 
-    /// Where the text starts, for [`byte`].
-    #[inline(never)]
-    pub fn start(self) -> u16 {
-        STARTS[usize::from(self.0)]
+    /// For constants and the host. On a 6502 it would bring every text into view.
+    pub const fn as_str(self) -> &'static str {
+        SOURCE[self.0 as usize]
     }
-}
-
-/// A character of some text, or zero at its end.
-#[inline(never)]
-pub(crate) fn byte(at: u16) -> u8 {
-    BYTES[usize::from(at)]
 }

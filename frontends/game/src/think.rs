@@ -7,7 +7,7 @@
 use ferric_core::{Level, Limits, Move, Observer, Report, Role};
 
 use crate::command::AGREED;
-use crate::menu::Menu;
+use crate::menu::{Menu, is_main_key};
 use crate::pace::{ADVICE, LEVELS, TIMED_TENTHS};
 use crate::record::{BOTH_SIDES, field};
 use crate::text::Text;
@@ -116,7 +116,7 @@ impl<P: Platform> Observer for Table<P> {
 }
 
 fn is_command(key: u8) -> bool {
-    key == key::BACK || key == b'M' || Menu::MAIN.find(key) != Menu::MAIN.length()
+    key == key::BACK || key == b'M' || is_main_key(key)
 }
 
 impl<P: Platform> Table<P> {
@@ -152,7 +152,7 @@ impl<P: Platform> Table<P> {
         }
         // The line has room for two digits of pawns.
         self.word.push_number(self.search.score.unsigned_abs().min(9999), !self.search.mates);
-        self.pad_to(crate::COLUMNS - self.word.length);
+        self.pad_to(P::COLUMNS - self.word.length);
         self.print_word();
         self.print(Text::BEST);
         self.print_best();
@@ -183,13 +183,20 @@ impl<P: Platform> Game<P> {
         table.message = Text::THINKING;
         table.draw_message();
         let limits = Level::new(pace + 1).map_or(Limits::NONE.for_play(), Limits::level);
-        let report = self.engine.search(limits, table);
-        table.iteration(&report);
+        self.run_engine(limits);
+        let table = &mut self.table;
         table.search.is_news = false;
         table.say(Text::NONE);
         if table.search.was_stopped && pace < LEVELS {
-            self.engine.reset();
+            self.forget();
         }
+    }
+
+    /// A function by itself, since nothing that uses the search's memory may call cold code.
+    #[inline(never)]
+    fn run_engine(&mut self, limits: Limits) {
+        let report = self.engine.search(limits, &mut self.table);
+        self.table.iteration(&report);
     }
 
     /// Acts on the search that has just been made for the errand.

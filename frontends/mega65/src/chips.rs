@@ -42,3 +42,11 @@ pub fn fetch(far: u32, bytes: &mut [u8]) {
     // SAFETY: the routine writes `bytes` and no more.
     unsafe { mega65_copy(far, bytes.as_mut_ptr(), bytes.len() as u16, true) }
 }
+
+/// A byte of a static in the segment ART, which start.s has moved above 64 KB.
+#[inline(never)]
+pub fn art(byte: *const u8) -> u8 {
+    let mut copy = [0];
+    fetch(0x5_2000 + byte as u32, &mut copy);
+    copy[0]
+}

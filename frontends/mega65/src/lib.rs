@@ -55,6 +55,7 @@ impl Mega65 {
     }
 
     /// Takes the machine over from whatever ROM started the program.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.power"), inline(never))]
     pub fn switch_on(&mut self) {
         self.screen.switch_on();
         // No line of the keyboard is driven, so the ports show the joysticks alone.
@@ -99,6 +100,9 @@ impl Mega65 {
 
 impl Platform for Mega65 {
     const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
+    const COLUMNS: u8 = screen::COLUMNS;
+    const ROWS: u8 = 24;
+    const PANEL: u8 = 26;
 
     fn clear(&mut self) {
         self.screen.clear();

@@ -2,7 +2,7 @@
 
 use ferric_game::Ink;
 
-use crate::chips::send;
+use crate::chips::{art, send};
 use crate::colours::{CURSOR, GOLD, GREY, GROUND, OUTLINE, PAINTS, PAPER, WHITE};
 use crate::pictures::{DIGITS, DOT, FONT, LONGEST_RUN, RUNS, SIDE, STARTS};
 
@@ -76,7 +76,7 @@ impl Brush {
             for x in 0..SIDE {
                 if has_picture {
                     if run_left == 0 {
-                        let run = RUNS[usize::from(next_run)];
+                        let run = art(&RUNS[usize::from(next_run)]);
                         next_run += 1;
                         run_left = run % LONGEST_RUN + 1;
                         paint = PAINTS[usize::from(paints + run / LONGEST_RUN)];

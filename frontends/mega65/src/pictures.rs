@@ -45,11 +45,11 @@ const PACKED: ([u8; 4096], usize, [u16; 7]) = {
     (runs, count, starts)
 };
 
+/// Out of view: read it with [`crate::chips::art`].
 #[cfg_attr(target_arch = "avr", unsafe(link_section = "ART"))]
 pub static RUNS: [u8; PACKED.1] = *PACKED.0.first_chunk().expect("the runs fit");
 pub static STARTS: [u16; 7] = PACKED.2;
 
-#[cfg_attr(target_arch = "avr", unsafe(link_section = "ART"))]
 pub static FONT: [[u8; 8]; art::GLYPHS] = art::font();
 
 /// Each digit's five rows, of three pixels.

@@ -4,16 +4,17 @@
 //! is only the changing of characters' numbers. A square with the cursor or a count on it is
 //! painted afresh, in characters of its own.
 
-use ferric_game::{COLUMNS, Ink, Look, art, mark};
+use ferric_game::{Ink, Look, art, mark};
 
 use crate::chips::{Register, send};
 use crate::colours::{self, PAPER, TEXT_BANK};
 use crate::paint::{Brush, Contents};
 use crate::pictures::DOT;
 
+pub const COLUMNS: u8 = 40;
 const CELL_ROWS: u8 = 50;
-/// Where link.cfg puts `CELLS`.
-const CHARACTERS: u16 = 0xE000;
+/// The character in each cell, two bytes each. They follow the letters.
+const CHARACTERS: u32 = 0x1_E000;
 const COLOURS: u32 = 0xFF8_0000;
 const SIXTEEN_PIXELS_WIDE: u8 = 0x08;
 
@@ -27,10 +28,6 @@ const STOCK: u8 = 64;
 /// In the stock, each piece lies at its role, plus 8 if it is Black's, and the dot lies here.
 const STOCK_DOT: u8 = DOT + 1;
 
-/// The character in each cell.
-#[cfg_attr(target_arch = "avr", unsafe(link_section = "SCREEN"))]
-static mut CELLS: [u16; COLUMNS as usize * CELL_ROWS as usize] = [0; _];
-
 /// Registers from $D000, and their values. Those up to $D031 make the chip work out the borders.
 #[rustfmt::skip]
 const MODE: [[u8; 2]; 22] = [
@@ -38,7 +35,7 @@ const MODE: [[u8; 2]; 22] = [
     // 640 by 400; then characters of 16 bits in full colour, 40 in each of 50 rows.
     [0x31, 0xC8], [0x5D, 0x40], [0x54, 0x45], [0x58, 2 * COLUMNS], [0x59, 0], [0x5E, COLUMNS],
     [0x7B, CELL_ROWS - 1],
-    [0x60, CHARACTERS as u8], [0x61, (CHARACTERS >> 8) as u8], [0x62, 0],
+    [0x60, CHARACTERS as u8], [0x61, (CHARACTERS >> 8) as u8], [0x62, (CHARACTERS >> 16) as u8],
     [0x63, 0], [0x64, 0], [0x65, 0], [0x70, 0x00], [0x20, PAPER], [0x21, PAPER],
 ];
 
@@ -133,6 +130,5 @@ fn cell(column: u8, row: u8) -> u16 {
 
 #[inline(never)]
 fn show(cell: u16, character: u16) {
-    // SAFETY: there is one thread. The write is volatile because only the VIC reads it.
-    unsafe { (&raw mut CELLS[usize::from(cell)]).write_volatile(character) }
+    send(CHARACTERS + u32::from(cell * 2), &character.to_le_bytes());
 }

@@ -16,6 +16,7 @@ mod self_play;
 mod trial;
 mod vice;
 mod vice_monitor;
+mod waits;
 #[cfg(unix)]
 mod xemu;
 
@@ -27,5 +28,6 @@ pub use player::{Player, Probe};
 pub use self_play::{SelfPlay, search_overhead, self_play, self_play_from};
 pub use trial::{Boots, Outcome, TRIALS, Trial, run_trials, scratch_copy, switch_on};
 pub use vice::{C64, Vice};
+pub use waits::key_waits;
 #[cfg(unix)]
 pub use xemu::Xemu;

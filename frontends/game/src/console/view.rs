@@ -12,7 +12,7 @@ use crate::Look;
 use crate::menu::Menu;
 use crate::pace::{self, LEVELS};
 use crate::record::field;
-use crate::text::{self, Text};
+use crate::text::Text;
 
 /// The game at one moment. Names come from users' files, and may hold any character.
 #[derive(Clone, Debug)]
@@ -113,9 +113,7 @@ pub struct Item {
 }
 
 /// A text of the game, on one line.
-fn words(start: u16) -> String {
-    let bytes = (start..).map(text::byte).take_while(|&byte| byte != 0);
-    let text = String::from_iter(bytes.map(char::from));
+fn words(text: &str) -> String {
     text.replace("\nWhite", ": White").replace("\nBlack", ": Black").replace('\n', " ")
 }
 
@@ -168,7 +166,7 @@ impl Console {
             Some(name) => name.into(),
             None if is_ferric && pace < LEVELS => format!("Ferric, level {}", pace + 1),
             None if is_ferric => format!("Ferric, {}", self.times()[usize::from(pace)]),
-            None if table.ferric_plays(side ^ 1) => words(Text::HUMAN.start()),
+            None if table.ferric_plays(side ^ 1) => words(Text::HUMAN.as_str()),
             None => SIDES[usize::from(side)].into(),
         };
         let digit = |at| table.record.0[field::CLOCKS + 5 * usize::from(side) + at];
@@ -179,11 +177,11 @@ impl Console {
     fn message(&self) -> String {
         let table = &self.game.table;
         match table.message {
-            _ if self.question.is_some() => words(Text::THINKING.start()),
+            _ if self.question.is_some() => words(Text::THINKING.as_str()),
             // A front end has its own welcome, and the move list shows which moves are the book's.
             Text::WELCOME | Text::BOOK => String::new(),
-            Text::TRY => words(Text::TRY.start()) + &self.hint,
-            message => words(message.start()),
+            Text::TRY => words(Text::TRY.as_str()) + &self.hint,
+            message => words(message.as_str()),
         }
     }
 
@@ -201,11 +199,11 @@ impl Console {
             let label = match self.times().get(usize::from(item)).filter(|_| menu.is_pace(item)) {
                 Some(time) if item < LEVELS => format!("Level {} {time:>9}", item + 1),
                 Some(time) => format!("Timed {time:>11}"),
-                None => words(menu.start(item) + 1),
+                None => words(&menu.text(item).as_str()[1..]),
             };
             Item { key: menu.key(item).into(), label }
         };
-        let (title, items) = (words(title.start()).trim().into(), (0..=menu.length()).map(item));
+        let (title, items) = (words(title.as_str()).trim().into(), (0..=menu.length()).map(item));
         MenuView { kind, title, items: items.collect(), selected: table.item }
     }
 }

@@ -4,6 +4,7 @@ mod console;
 mod controls;
 mod moves;
 mod saves;
+mod screen;
 mod thinking;
 
 use ferric_game::host::Session;

@@ -5,7 +5,7 @@ use ferric_disk::packed_prg;
 
 use crate::{Program, Source, Workspace, link};
 
-/// Both programs start at their first byte. `prelude` is assembled in front of the unpacker.
+/// Both programs start at their segment STARTUP. `prelude` is assembled in front of the unpacker.
 fn packed(workspace: &Workspace, program: &Program, prelude: &str) -> Result<Vec<u8>> {
     let folder = workspace.root().join("images/disk/unpack");
     // One text, so that the unpacker sees what the prelude defines.
@@ -14,8 +14,9 @@ fn packed(workspace: &Workspace, program: &Program, prelude: &str) -> Result<Vec
     let source = format!("{prelude}\n{source}");
     let unpacker = link(&[Source::Text(&source)], &Source::File(folder.join("unpack.cfg")))?;
     let startup = program.segments.iter().find(|segment| segment.name == "STARTUP");
-    let address = startup.context("the program has no STARTUP segment")?.start;
-    let whole = ferric_disk::Program { address, entry: address, bytes: &program.bytes };
+    let entry = startup.context("the program has no STARTUP segment")?.start;
+    let address = program.label("__MAIN_START__")?;
+    let whole = ferric_disk::Program { address, entry, bytes: &program.bytes };
     Ok(packed_prg(&unpacker.bytes, &whole)?)
 }
 

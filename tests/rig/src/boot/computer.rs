@@ -15,8 +15,9 @@ use crate::symbols::items;
 use crate::{Bus, Cpu};
 
 /// How the names start of the segments that no running program may write.
-const READ_ONLY: [&str; 8] =
-    ["CODE", "RODATA", "TABLES", "ART", "GLYPHS", "BOOT", "LOADER", "PREPARE"];
+const READ_ONLY: [&str; 11] = [
+    "CODE", "RODATA", "TABLES", "ART", "BOOT", "LOADER", "PREPARE", "PACKED", "FAR", "ONCE", "COLD",
+];
 /// Over four times the longest move that these checks ask for.
 const LONGEST_WAIT: u64 = 500_000_000;
 
@@ -142,17 +143,22 @@ impl Computer {
 
     /// Types `keys`, and returns as soon as the game has obeyed the last.
     pub fn type_keys(&mut self, keys: &str) -> Result<()> {
-        for key in keys.bytes() {
-            let taken = self.probe()[KEYS];
-            for held in [None, Some(key)] {
-                self.board.model.hold(held);
-                let end = self.cpu.cycles + 5 * self.board.now.frame_cycles;
-                self.until("run", |it| it.cpu.cycles > end || it.probe()[KEYS] != taken)?;
-            }
-            self.board.model.hold(None);
-            self.until("take a key", |it| it.probe()[KEYS] != taken)?;
-        }
-        Ok(())
+        keys.bytes().try_for_each(|key| self.pause(self.probe()[KEYS]).and_then(|()| self.tap(key)))
+    }
+
+    /// Presses a key for a moment, and returns as soon as the game has obeyed it.
+    pub fn tap(&mut self, key: u8) -> Result<()> {
+        let taken = self.probe()[KEYS];
+        self.board.model.hold(Some(key));
+        self.pause(taken)?;
+        self.board.model.hold(None);
+        self.until("take a key", |it| it.probe()[KEYS] != taken)
+    }
+
+    /// Runs for five frames, or until the count of keys is no longer `taken`.
+    fn pause(&mut self, taken: u8) -> Result<()> {
+        let end = self.cpu.cycles + 5 * self.board.now.frame_cycles;
+        self.until("run", |it| it.cpu.cycles > end || it.probe()[KEYS] != taken)
     }
 }
 

@@ -21,20 +21,22 @@ fn from_prg() -> Player<Vice> {
     switch_on(&scratch("c64", "prg").path, C64::default())
 }
 
-struct Bitmap(Vec<u8>, Vec<u8>);
+/// The screen's characters, and the glyphs that they show.
+struct Screen(Vec<u8>, Vec<u8>);
 
-impl Bitmap {
+impl Screen {
     fn of(vice: &mut Vice) -> Self {
-        Self(vice.read(0xDC00, 1000).unwrap(), vice.read(0xE000, 8000).unwrap())
+        Self(vice.read(0x0400, 1000).unwrap(), vice.read(0x0800, 2048).unwrap())
     }
 }
 
-impl Reader for Bitmap {
+impl Reader for Screen {
     fn characters(&self, column: u8, row: u8) -> Vec<u8> {
-        let Self(colours, pixels) = self;
-        let cell = usize::from(row) * 40 + usize::from(column);
-        let shown = |y: usize| if colours[cell] == 0 { 0 } else { pixels[cell * 8 + y] };
-        (b' '..=b'z').filter(|&ascii| (0..8).all(|y| shown(y) == glyph_row(ascii, y))).collect()
+        let Self(cells, glyphs) = self;
+        let glyph = usize::from(cells[usize::from(row) * 40 + usize::from(column)]);
+        let shows =
+            |ascii, flip: u8| (0..8).all(|y| glyphs[glyph * 8 + y] ^ flip == glyph_row(ascii, y));
+        (b' '..=b'z').filter(|&ascii| shows(ascii, 0) || shows(ascii, 0xFF)).collect()
     }
 }
 
@@ -133,7 +135,7 @@ fn fast_typing_loses_no_key() {
 
 #[test]
 fn the_screen_says_what_the_hosts_does() {
-    support::check_texts(&mut from_prg(), Bitmap::of);
+    support::check_texts(&mut from_prg(), Screen::of);
 }
 
 #[test]
@@ -141,9 +143,9 @@ fn sixty_seconds_show_as_sixty_in_pal_and_ntsc() {
     // Frames in a minute: 985,248 cycles a second over 19,656, and 1,022,727 over 17,095.
     for (ntsc, frames) in [(false, 3007), (true, 3590)] {
         let mut player = switch_on(&scratch("c64", "prg").path, C64 { ntsc, ..C64::default() });
-        let before = Bitmap::of(&mut player.emulator).clock();
+        let before = Screen::of(&mut player.emulator).clock();
         player.emulator.run(frames).unwrap();
-        let seconds = Bitmap::of(&mut player.emulator).clock() - before;
+        let seconds = Screen::of(&mut player.emulator).clock() - before;
         assert!((59..=61).contains(&seconds), "{seconds} with ntsc {ntsc}");
     }
 }

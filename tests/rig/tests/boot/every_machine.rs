@@ -12,6 +12,7 @@ use ferric_rig::boot::{TRIALS, search_overhead, self_play_from, switch_on};
 
 use crate::old_saves::OldSaves;
 use crate::support::{image, scratch};
+use crate::waits::answers_each_key_within_a_second_of_0_1_0;
 
 /// Long enough to reach the middle game, and short enough for a slow emulator.
 const WHOLE_GAME: RangeInclusive<usize> = 40..=130;
@@ -75,10 +76,11 @@ fn leaves_the_free_bytes_that_its_description_promises(machine: &str) {
     assert!(free >= floor, "{free} bytes are free, and machine.toml asks for {floor}");
 }
 
-/// Which of the game's first bytes, where the engine keeps its scalars, lie outside zero page.
+/// Which of the engine's first bytes, where it keeps its scalars, lie outside zero page.
 fn scalars_outside_zero_page(lowered: &ferric_lower::Output) -> Vec<u8> {
-    let game = lowered.statics.iter().find(|it| it.rust_name.ends_with("::GAME")).unwrap();
-    let is_named = |offset: &u8| lowered.assembly.contains(&format!(" {}+{offset}\n", game.label));
+    let engine = lowered.statics.iter().find(|it| it.rust_name.ends_with("::ENGINE")).unwrap();
+    let is_named =
+        |offset: &u8| lowered.assembly.contains(&format!(" {}+{offset}\n", engine.label));
     (1..24).filter(is_named).collect()
 }
 
@@ -95,6 +97,7 @@ macro_rules! machine {
             plays_itself_from_every_file_as_the_host
             every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game
             spends_its_time_on_the_search
+            answers_each_key_within_a_second_of_0_1_0
             leaves_the_free_bytes_that_its_description_promises
             keeps_the_engines_scalars_in_zero_page
         );

@@ -9,3 +9,4 @@ mod every_machine;
 mod mega65;
 mod old_saves;
 mod support;
+mod waits;

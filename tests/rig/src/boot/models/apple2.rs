@@ -11,7 +11,7 @@ const KEYBOARD: u16 = 0xC000;
 const KEY_STROBE: u16 = 0xC010;
 /// Where the card's first bank of $D000 lies among the cells, and the segments that are in it.
 const BANK1: usize = 0x1_0000;
-const IN_BANK1: [&str; 2] = ["BANKED", "ART"];
+const IN_BANK1: [&str; 3] = ["BANKED", "ART", "PACKED_BANK1"];
 
 #[derive(Default)]
 pub(super) struct Apple2 {
