@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use ferric_arena::ladder::Length;
 use ferric_machine::Description;
 
 use super::Options;
@@ -25,8 +26,8 @@ const GAME_INPUTS: [&str; 4] = [
 ];
 const ANCHOR_FOLDER: &str = "tests/arena/anchor/";
 
-pub fn length(full: bool) -> &'static str {
-    if full { "full" } else { "short" }
+pub fn length(full: bool) -> Length {
+    if full { Length::Full } else { Length::Short }
 }
 
 fn decides_games(name: &str) -> bool {

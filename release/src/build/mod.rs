@@ -115,12 +115,13 @@ pub fn build(checkout: &Checkout, options: &Options) -> Result<Files> {
     let facts = Facts { version: &version, strength: &strength, maps, on_site, source: &source };
     let mut files = report::render(facts)?;
     files.extend(downloads);
-    let manifest = Manifest::new(&version, &strength.length, pins, tools.unpinned(), &files);
+    let length = strength.length.to_string();
+    let manifest = Manifest::new(&version, &length, pins, tools.unpinned(), &files);
     files.insert(MANIFEST.into(), format::to_json(&manifest)?);
     files.extend(zips);
     // Said again, since the first time has long scrolled away.
     tools.check(false)?;
-    seal(files, Provenance::new(&strength.length, tools.observed, origin))
+    seal(files, Provenance::new(&length, tools.observed, origin))
 }
 
 /// Zips that were built on other computers.

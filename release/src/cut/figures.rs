@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
+use ferric_arena::ladder::Length;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -101,7 +102,10 @@ impl Record {
             "{RECORD}: the ladder's openings, plan, anchor or cycle counter have changed, or the \
              machines' names or speeds"
         );
-        ensure!(!full || strength.length == "full", "{RECORD}: the figures are of a short ladder");
+        ensure!(
+            !full || strength.length == Length::Full,
+            "{RECORD}: the figures are of a short ladder"
+        );
         Ok(record)
     }
 
@@ -132,14 +136,14 @@ pub fn update(
 ) -> Result<Vec<String>> {
     let (source, strength) = (checkout.source()?, Strength::parse(report, name)?);
     ensure!(
-        strength.length == "full" || short && strength.length == "short",
+        strength.length == Length::Full || short && strength.length == Length::Short,
         "{name} is of a {} ladder, and the docs give the full one: `./x dist --full` plays it. For \
          a rehearsal with the short one, add --short",
-        strength.length.escape_debug()
+        strength.length
     );
     strength.check_engine(image).with_context(|| name.to_owned())?;
     check_present(&source)?;
-    let is_full = strength.length == "full";
+    let is_full = strength.length == Length::Full;
     let mut kept =
         Record::current(&source, image, is_full).map(|record| record.measures).unwrap_or_default();
     let mut record = Record {

@@ -24,9 +24,9 @@ fn figures(strength: &Strength) -> impl Iterator<Item = Figure> {
     strength.rungs().map(|(level, rung)| Figure {
         level: level.level,
         stockfish_nodes: rung.stockfish_nodes,
-        games: rung.games,
-        elo: rung.elo,
-        elo_err: rung.elo_err,
+        games: rung.tally.games,
+        elo: rung.tally.estimate.elo,
+        elo_err: rung.tally.estimate.elo_err,
     })
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::Strength;
+use super::strength::{Strength, c64_seconds};
 
 const SIZE: (u32, u32) = (560, 380);
 const COLOUR: RGBColor = RGBColor(0xa6, 0x3a, 0x0c);
@@ -20,7 +20,7 @@ pub fn draw(strength: &Strength) -> Result<Option<String>> {
     let points = strength.levels.iter().filter_map(|level| {
         Some(Point {
             level: level.level,
-            seconds: level.c64_seconds()?.max(0.1),
+            seconds: c64_seconds(level)?.max(0.1),
             rating: level.rating?.into(),
             error: level.rating_err?.into(),
         })

@@ -1,7 +1,10 @@
-//! The parts of `strength.json` that pages show.
+//! `strength.json`, as pages show it. The arena defines its format.
+
+use std::ops::Deref;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use ferric_arena::ladder::scale::{Opponent, Scale, Step};
+use ferric_arena::ladder::{Length, Level, Report, Rung, VERSION};
 use serde_json::{Value, json};
 
 use crate::format::{self, Files, SIM_IMAGE, STRENGTH};
@@ -9,127 +12,33 @@ use crate::format::{self, Files, SIM_IMAGE, STRENGTH};
 pub const HEADLINE_LEVEL: u8 = 5;
 pub const HEADLINE_NODES: u64 = 1_000;
 
-#[derive(Deserialize)]
-pub struct Strength {
-    version: u32,
-    pub length: String,
-    notes: Vec<String>,
-    pub engine: Engine,
-    pub stockfish: Opponent,
-    book: Book,
-    pub levels: Vec<Level>,
-    scale: Option<Scale>,
+/// A ladder's report, in a format that this tool reads.
+pub struct Strength(Report);
+
+impl Deref for Strength {
+    type Target = Report;
+
+    fn deref(&self) -> &Report {
+        &self.0
+    }
 }
 
-#[derive(Deserialize)]
-struct Scale {
-    name: String,
-    clock: String,
-    listed_err: u32,
-    opponents: Vec<Rated>,
-    rungs: Vec<RatedRung>,
-    steps: Vec<Step>,
-}
-
-/// The results are the rung's.
-#[derive(Deserialize)]
-struct Rated {
-    name: String,
-    listed: i32,
-    stockfish_nodes: u64,
-    wins: u32,
-    losses: u32,
-    draws: u32,
-}
-
-#[derive(Deserialize)]
-struct RatedRung {
-    stockfish_nodes: u64,
-    rating: i32,
-    rating_err: u32,
-}
-
-#[derive(Deserialize)]
-struct Step {
-    level: u8,
-    gain: i32,
-    gain_err: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Engine {
-    name: String,
-    bench_nodes: Option<u64>,
-    pub image_sha256: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Opponent {
-    name: String,
-    pub bench_nodes: Option<u64>,
-    sha256: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Book {
-    openings: u32,
-    sha256: String,
-}
-
-#[derive(Deserialize)]
-pub struct Level {
-    pub level: u8,
-    pub rating: Option<i32>,
-    pub rating_err: Option<u32>,
-    budget_cycles: u64,
-    cost: Option<Cost>,
-    rungs: Vec<Rung>,
-}
-
-#[derive(Deserialize)]
-struct Cost {
-    mean_nodes: u64,
-    cycles_per_node: u64,
-    mean_cycles: u64,
-    machines: Vec<MachineTime>,
-}
-
-#[derive(Deserialize)]
-struct MachineTime {
-    name: String,
-    seconds: f64,
-}
-
-#[derive(Deserialize)]
-pub struct Rung {
-    pub stockfish_nodes: u64,
-    pub games: u64,
-    wins: u64,
-    losses: u64,
-    draws: u64,
-    penta: [u64; 5],
-    /// These two are absent when the interval is unbounded.
-    pub elo: Option<f64>,
-    pub elo_err: Option<f64>,
-    elo_text: String,
-}
-
-impl Scale {
-    fn view(&self, levels: &[Level]) -> Value {
-        let level = |level: &Level| {
-            let step = self.steps.iter().find(|step| step.level == level.level);
-            let share = |step: &Step| 100.0 / (1.0 + 10f64.powf(-f64::from(step.gain) / 400.0));
-            Some(json!({
-                "level": level.level,
-                "headline": level.level == HEADLINE_LEVEL,
-                "c64": level.c64_seconds().map_or("?".into(), seconds),
-                "rating": level.rating_text()?,
-                "gain": step.map_or(String::new(), |step| format!("{:+} ± {}", step.gain, step.gain_err)),
-                "share": step.map_or(String::new(), |step| format!("{:.0}%", share(step))),
-            }))
-        };
-        let opponent = |Rated { name, listed, stockfish_nodes, wins, losses, draws }: &Rated| {
-            let rung = self.rungs.iter().find(|rung| rung.stockfish_nodes == *stockfish_nodes);
+fn scale_view(scale: &Scale, levels: &[Level]) -> Value {
+    let level = |level: &Level| {
+        let step = scale.steps.iter().find(|step| step.level == level.level);
+        let share = |step: &Step| 100.0 / (1.0 + 10f64.powf(-f64::from(step.gain) / 400.0));
+        Some(json!({
+            "level": level.level,
+            "headline": level.level == HEADLINE_LEVEL,
+            "c64": c64_seconds(level).map_or("?".into(), seconds),
+            "rating": rating_text(level)?,
+            "gain": step.map_or(String::new(), |step| format!("{:+} ± {}", step.gain, step.gain_err)),
+            "share": step.map_or(String::new(), |step| format!("{:.0}%", share(step))),
+        }))
+    };
+    let opponent =
+        |Opponent { name, listed, stockfish_nodes, wins, losses, draws, .. }: &Opponent| {
+            let rung = scale.rungs.iter().find(|rung| rung.stockfish_nodes == *stockfish_nodes);
             json!({
                 "name": name,
                 "listed": listed,
@@ -138,29 +47,26 @@ impl Scale {
                 "rung": rung.map(|rung| format!("{} ± {}", rung.rating, rung.rating_err)),
             })
         };
-        let rated = || levels.iter().filter_map(|level| level.rating);
-        json!({
-            "name": self.name,
-            "clock": self.clock,
-            "listed_err": self.listed_err,
-            "games": self.opponents.iter().map(|it| it.wins + it.losses + it.draws).sum::<u32>(),
-            "lowest": rated().min(),
-            "highest": rated().max(),
-            "levels": levels.iter().filter_map(level).collect::<Vec<_>>(),
-            "opponents": self.opponents.iter().map(opponent).collect::<Vec<_>>(),
-        })
-    }
+    let rated = || levels.iter().filter_map(|level| level.rating);
+    json!({
+        "name": scale.name,
+        "clock": scale.clock,
+        "listed_err": scale.listed_err,
+        "games": scale.opponents.iter().map(|it| it.wins + it.losses + it.draws).sum::<u32>(),
+        "lowest": rated().min(),
+        "highest": rated().max(),
+        "levels": levels.iter().filter_map(level).collect::<Vec<_>>(),
+        "opponents": scale.opponents.iter().map(opponent).collect::<Vec<_>>(),
+    })
 }
 
-impl Level {
-    fn rating_text(&self) -> Option<String> {
-        Some(format!("{} ± {}", self.rating?, self.rating_err?))
-    }
+fn rating_text(level: &Level) -> Option<String> {
+    Some(format!("{} ± {}", level.rating?, level.rating_err?))
+}
 
-    pub fn c64_seconds(&self) -> Option<f64> {
-        let machines = &self.cost.as_ref()?.machines;
-        Some(machines.iter().find(|machine| machine.name == "Commodore 64")?.seconds)
-    }
+pub fn c64_seconds(level: &Level) -> Option<f64> {
+    let machines = &level.cost.as_ref()?.machines;
+    Some(machines.iter().find(|machine| machine.name == "Commodore 64")?.seconds)
 }
 
 /// `1234567` as `1,234,567`.
@@ -186,14 +92,14 @@ impl Strength {
     }
 
     pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
-        let strength: Self = serde_json::from_str(&format::plain_text(bytes))
+        let report: Report = serde_json::from_str(&format::plain_text(bytes))
             .with_context(|| format!("{name} is not a ladder's report"))?;
         ensure!(
-            strength.version == 1,
-            "{name} has format {}, and this tool reads 1",
-            strength.version
+            report.version == VERSION,
+            "{name} has format {}, and this tool reads {VERSION}",
+            report.version
         );
-        Ok(strength)
+        Ok(Self(report))
     }
 
     /// `image` is the hash of an engine.
@@ -215,21 +121,22 @@ impl Strength {
             (level.level, rung.stockfish_nodes) == (HEADLINE_LEVEL, HEADLINE_NODES)
         };
         let row = |(level, rung): (&Level, &Rung)| {
+            let (tally, estimate) = (&rung.tally, rung.tally.estimate);
             json!({
                 "level": level.level,
                 "headline": is_headline(level, rung),
                 "cycles": level.cost.as_ref().map_or("?".into(), |cost| millions(cost.mean_cycles)),
-                "c64": level.c64_seconds().map_or("?".into(), seconds),
+                "c64": c64_seconds(level).map_or("?".into(), seconds),
                 "nodes": grouped(rung.stockfish_nodes),
-                "games": rung.games,
-                "results": format!("{}-{}-{}", rung.wins, rung.losses, rung.draws),
-                "pairs": rung.penta.map(|count| count.to_string()).join(", "),
-                "elo": match (rung.elo.map(|elo| elo.round() as i32), rung.elo_err) {
+                "games": tally.games,
+                "results": format!("{}-{}-{}", tally.wins, tally.losses, tally.draws),
+                "pairs": tally.penta.map(|count| count.to_string()).join(", "),
+                "elo": match (estimate.elo.map(|elo| elo.round() as i32), estimate.elo_err) {
                     (Some(elo), Some(error)) if error > 0.0 => format!("{elo:+} ± {error:.0}"),
                     (Some(elo), _) => format!("{elo:+} (no bound)"),
                     (None, _) => rung.elo_text.clone(),
                 },
-                "rating": level.rating_text(),
+                "rating": rating_text(level),
             })
         };
         let cost = |level: &Level| {
@@ -247,13 +154,13 @@ impl Strength {
         let machines = priced.iter().flat_map(|cost| &cost.machines).map(|machine| &machine.name);
         json!({
             "length": self.length,
-            "command": if self.length == "full" { "./x ladder --full" } else { "./x ladder" },
+            "command": if self.length == Length::Full { "./x ladder --full" } else { "./x ladder" },
             "notes": self.notes,
             "engine": self.engine,
             "stockfish": self.stockfish,
             "book": self.book,
             "headline": self.rungs().find(|(level, rung)| is_headline(level, rung)).map(row),
-            "scale": self.scale.as_ref().map(|scale| scale.view(&self.levels)),
+            "scale": self.scale.as_ref().map(|scale| scale_view(scale, &self.levels)),
             "rungs": self.rungs().map(row).collect::<Vec<_>>(),
             "costs": self.levels.iter().filter_map(cost).collect::<Vec<_>>(),
             "machines": machines.collect::<Vec<_>>(),

@@ -15,7 +15,8 @@ mod plan;
 mod published;
 mod replay;
 mod report;
-mod scale;
+#[doc(hidden)]
+pub mod scale;
 pub(crate) mod tools;
 
 use std::path::PathBuf;
@@ -39,7 +40,8 @@ use crate::matches::{
 };
 
 /// The version of the report's format.
-const VERSION: u32 = 1;
+#[doc(hidden)]
+pub const VERSION: u32 = 1;
 pub(crate) const ENGINE: &str = "target/release/ferric";
 const IMAGE: &str = "target/images/ferric-sim65.bin";
 

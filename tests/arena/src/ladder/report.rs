@@ -20,6 +20,13 @@ pub enum Length {
     Custom,
 }
 
+/// The word that stands for it in JSON.
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// How strong each level is, and what its moves cost.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -44,7 +51,8 @@ pub struct Report {
     pub levels: Vec<Level>,
     /// What the levels' ratings rest on. `None` if no level has one.
     #[serde(default)]
-    pub(crate) scale: Option<Scale>,
+    #[doc(hidden)]
+    pub scale: Option<Scale>,
     /// Of the games, as PGN. Reports of 0.1.0 have none.
     #[serde(default)]
     pub(crate) games_sha256: Option<String>,

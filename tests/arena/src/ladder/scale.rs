@@ -29,41 +29,62 @@ pub(crate) struct Anchor {
 
 /// What the ratings rest on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Scale {
+#[non_exhaustive]
+pub struct Scale {
+    /// The rating list.
     pub name: String,
     /// The rated engines' clock, in seconds.
-    clock: String,
+    pub clock: String,
     /// Half the 95% interval that is allowed for each listed rating.
-    listed_err: u32,
-    opponents: Vec<Opponent>,
-    rungs: Vec<RatedRung>,
+    pub listed_err: u32,
+    /// The games that tie the rungs to the list.
+    pub opponents: Vec<Opponent>,
+    /// The ratings that they give the rungs.
+    pub rungs: Vec<RatedRung>,
     /// Each level's lead over the one before it, in which the anchor's error plays no part.
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
 }
 
 /// A rated engine's games against one rung, from the rung's side.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Opponent {
-    name: String,
-    listed: i32,
-    stockfish_nodes: u64,
-    wins: u32,
-    losses: u32,
-    draws: u32,
+#[non_exhaustive]
+pub struct Opponent {
+    /// The engine.
+    pub name: String,
+    /// Its rating on the list.
+    pub listed: i32,
+    /// The rung.
+    pub stockfish_nodes: u64,
+    /// Games that the rung won.
+    pub wins: u32,
+    /// Games that it lost.
+    pub losses: u32,
+    /// Games drawn.
+    pub draws: u32,
 }
 
+/// A rung's place on the scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct RatedRung {
-    stockfish_nodes: u64,
-    rating: i32,
-    rating_err: u32,
+#[non_exhaustive]
+pub struct RatedRung {
+    /// The rung.
+    pub stockfish_nodes: u64,
+    /// Its rating.
+    pub rating: i32,
+    /// Half the width of that rating's 95% interval.
+    pub rating_err: u32,
 }
 
+/// A level's lead over the one before it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Step {
-    level: u8,
-    gain: i32,
-    gain_err: u32,
+#[non_exhaustive]
+pub struct Step {
+    /// The level.
+    pub level: u8,
+    /// Its lead, in Elo.
+    pub gain: i32,
+    /// Half the width of that lead's 95% interval.
+    pub gain_err: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
