@@ -39,7 +39,7 @@ impl Checkout {
     /// and `git commit -a` takes them.
     pub fn write(&self, files: &Files) -> Result<()> {
         for (name, bytes) in files {
-            ferric_disk::write_atomically(self.root.join(name), bytes)?;
+            ferric_files::write_atomically(self.root.join(name), bytes)?;
             if self.has_git() {
                 self.git(&["add", "--intent-to-add", "--", name])?;
             }
@@ -195,7 +195,7 @@ mod tests {
     fn source(files: &[(&str, &str)]) -> Result<Vec<String>> {
         let folder = tempfile::tempdir()?;
         for (name, text) in files {
-            ferric_disk::write_atomically(folder.path().join(name), text)?;
+            ferric_files::write_atomically(folder.path().join(name), text)?;
         }
         Ok(Checkout { root: folder.path().to_owned() }.source()?.into_keys().collect())
     }

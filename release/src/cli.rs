@@ -201,7 +201,7 @@ impl Cli {
             Task::Hosts { out } => self.show(&hosts::trial::hosts(&Checkout::find()?, out)?),
             Task::HostZip { out } => {
                 let (name, bytes) = hosts::native(&Checkout::find()?)?;
-                ferric_disk::write_atomically(out.join(&name), bytes)?;
+                ferric_files::write_atomically(out.join(&name), bytes)?;
                 self.list(&[out.join(name).display().to_string()])
             }
             Task::Figures { machines: true, .. } => {

@@ -108,8 +108,8 @@ pub fn crosscheck(checkout: &Checkout, ir_only: bool) -> Result<Crosscheck> {
     let folder = checkout.root.join("target/crosscheck");
     let modules = [folder.join("engine.ll"), folder.join("start.ll")];
     let ir = command::read(checkout.tool("build")?.args(["ir", "sim"]))?;
-    ferric_disk::write_atomically(&modules[0], retarget(&ir))?;
-    ferric_disk::write_atomically(&modules[1], format!("{HEADER}{START_UP}"))?;
+    ferric_files::write_atomically(&modules[0], retarget(&ir))?;
+    ferric_files::write_atomically(&modules[1], format!("{HEADER}{START_UP}"))?;
     if ir_only {
         verify_modules(&modules, &pin("llvm"))?;
         return Ok(Crosscheck { searches: Vec::new() });

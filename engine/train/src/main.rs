@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, Parser, value_parser};
 use ferric_core::Level;
-use ferric_disk::write_atomically;
+use ferric_files::write_atomically;
 use ferric_train::data::{Data, Sample};
 use ferric_train::generate::{Lesson, generate};
 use ferric_train::retro::{self, Fit, Network};

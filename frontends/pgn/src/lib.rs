@@ -10,7 +10,6 @@
 
 extern crate alloc;
 
-mod decode;
 mod fen;
 mod read;
 mod san;

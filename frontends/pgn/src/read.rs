@@ -9,7 +9,7 @@ use ferric_core::Position;
 
 use crate::scan::{Scanner, Token, result_of};
 use crate::sheet::DERIVED;
-use crate::{Entry, Error, MoveFault, Sheet, decode, fen, read_move, write_move};
+use crate::{Entry, Error, MoveFault, Sheet, fen, read_move, write_move};
 
 const STANDARD_VARIANTS: [&str; 5] = ["", "standard", "normal", "chess", "from position"];
 /// More plies than the seventy-five-move rule allows a game.
@@ -34,7 +34,7 @@ impl Games {
         if bytes.len() > Self::LARGEST {
             return Err(Error("it is larger than 64 MiB; split it".into()));
         }
-        let text = decode::text(bytes)?;
+        let text = ferric_text::decode(bytes).map_err(|cause| Error(cause.into()))?;
         let mut starts = filled_lines(&text);
         let are_positions = starts.first().is_some_and(|&at| fen::is_position(line(&text, at)));
         if !are_positions {

@@ -50,5 +50,5 @@ pub(crate) fn write(path: &Path, console: &Console, adds: bool) -> Result<()> {
         write!(bytes, "{}", console.sheet())?;
     }
     ensure!(!path.metadata().is_ok_and(|old| old.permissions().readonly()), "it is read-only");
-    Ok(ferric_disk::write_atomically(path, bytes)?)
+    Ok(ferric_files::write_atomically(path, bytes)?)
 }

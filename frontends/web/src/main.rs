@@ -44,5 +44,5 @@ fn build() -> Result<()> {
         fill(name, &read(name)?)?;
     }
     fill("module.wasm", &BASE64_STANDARD.encode(workspace.package_to_wasm("ferric-web")?))?;
-    Ok(ferric_disk::write_atomically(workspace.root().join(PAGE), page)?)
+    Ok(ferric_files::write_atomically(workspace.root().join(PAGE), page)?)
 }

@@ -4,14 +4,13 @@
 //! same input always gives the same image. `doc/machines.md` describes the layouts.
 
 mod atari;
-mod atomic;
 mod commodore;
 mod pack;
 mod prodos;
 
 pub use atari::{atr, xex};
-pub use atomic::write_atomically;
 pub use commodore::{d64, d81, packed_prg};
+pub use ferric_files::write_atomically;
 pub use pack::{Program, Segment, packed_segment, self_extracting};
 pub use prodos::{dos_order, prodos_volume};
 

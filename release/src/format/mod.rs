@@ -197,7 +197,7 @@ pub fn write_folder(folder: &Path, files: &Files) -> Result<()> {
         let scratch = tempfile::Builder::new().suffix(".partial").tempdir_in(parent)?;
         let new = scratch.path().join("new");
         for (name, bytes) in files {
-            ferric_disk::write_atomically(new.join(name), bytes)?;
+            ferric_files::write_atomically(new.join(name), bytes)?;
         }
         fs::rename(&folder, scratch.path().join("old"))?;
         Ok(fs::rename(new, folder)?)

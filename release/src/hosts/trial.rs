@@ -66,7 +66,7 @@ pub fn hosts(checkout: &Checkout, out: &Path) -> Result<Trials> {
                 "{name} searches {bench_nodes:?} nodes, not {native:?}"
             );
         }
-        ferric_disk::write_atomically(out.join(&name), &zips[&name])?;
+        ferric_files::write_atomically(out.join(&name), &zips[&name])?;
         let sha256 = format::sha256(&zips[&name]);
         trials.push(Trial { path: out.join(name), sha256, under, bench_nodes });
     }

@@ -242,7 +242,7 @@ fn attest(
         Files::from([(name.clone(), format::to_json(&Statement::new(subject, claim))?)]);
     signer.sign(&mut files, &name, version)?;
     for (name, bytes) in &files {
-        ferric_disk::write_atomically(folder.join(name), bytes)
+        ferric_files::write_atomically(folder.join(name), bytes)
             .context("the release was reproduced, but the attestation cannot be written")?;
     }
     Ok(folder.join(name))

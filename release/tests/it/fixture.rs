@@ -154,7 +154,7 @@ impl Project {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        ferric_disk::write_atomically(self.root.join(name), bytes).unwrap();
+        ferric_files::write_atomically(self.root.join(name), bytes).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -72,12 +72,12 @@ impl Nix {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         for name in ["flake.nix", "flake.lock", "pins.toml", "Cargo.toml", "Cargo.lock"] {
-            ferric_disk::write_atomically(folder.path().join("flake").join(name), read(name))
+            ferric_files::write_atomically(folder.path().join("flake").join(name), read(name))
                 .unwrap();
         }
         for input in ["nixpkgs", "rust-overlay"] {
             let stand_in = read(&format!("release/tests/fixture/{input}.nix"));
-            ferric_disk::write_atomically(folder.path().join(input).join("flake.nix"), stand_in)
+            ferric_files::write_atomically(folder.path().join(input).join("flake.nix"), stand_in)
                 .unwrap();
         }
         fs::write(folder.path().join("registry.json"), r#"{"version": 2, "flakes": []}"#).unwrap();

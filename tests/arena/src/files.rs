@@ -4,14 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 /// The most text that one file may hold, after unpacking.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// Reads text as it is found in the wild: plain or gzipped; UTF-8, UTF-16 or Latin-1; with or
-/// without byte-order marks; with any line ending.
+/// Reads text as it is found in the wild: plain or gzipped, in any common encoding.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let read = || {
         let file = File::open(path)?;
@@ -21,7 +20,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
             bytes = read_bounded(flate2::read::MultiGzDecoder::new(&bytes[..]))
                 .context("it is gzipped, and does not unpack")?;
         }
-        decode(&bytes)
+        ferric_text::decode(&bytes).map_err(anyhow::Error::msg)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -38,33 +37,8 @@ fn read_bounded(reader: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> Result<String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
-        )
-    };
-    let text = match bytes {
-        [b'P', b'K', 3, 4, ..] => bail!("it is a zip archive; unpack it first"),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', ..] => {
-            bail!("it is packed with zstd, xz or bzip2; unpack it first")
-        }
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => {
-                let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-                bytes.iter().copied().map(char::from).collect()
-            }
-        },
-    };
-    ensure!(!text.contains('\0'), "it holds binary data, not text");
-    Ok(text.replace(['\u{feff}', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    Ok(ferric_disk::write_atomically(path, text.as_bytes())?)
+    Ok(ferric_files::write_atomically(path, text.as_bytes())?)
 }
 
 /// Called before hours of play, so that a bad output path is found first.

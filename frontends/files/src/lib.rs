@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Writes `bytes` to `path` so that a reader, or a crash, sees either the old file or the new one.
 ///
@@ -21,32 +20,24 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
-
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
     }
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Made by `File`, a new file gets the usual permissions, and not a temporary file's.
+    let mut new = tempfile::Builder::new()
+        .prefix(".ferric-")
+        .suffix(".tmp")
+        .make_in(folder, |name| File::create_new(name))?;
+    new.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
     }
-    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-    let temporary = path.with_file_name(format!(".ferric-{}-{serial}.tmp", std::process::id()));
-    let written = File::create(&temporary).and_then(|mut file| {
-        file.write_all(bytes)?;
-        if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&temporary, &path)
-    });
-    if written.is_err() {
-        // The first error is the one to report.
-        fs::remove_file(&temporary).ok();
-    }
-    written
+    new.as_file().sync_all()?;
+    Ok(new.into_temp_path().persist(&path)?)
 }
 
 #[cfg(test)]
@@ -61,6 +52,15 @@ mod tests {
         write_atomically(&path, "new").unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_new_file_has_the_usual_permissions() {
+        let root = tempfile::tempdir().unwrap();
+        let [ours, usual] = ["ours", "usual"].map(|name| root.path().join(name));
+        write_atomically(&ours, "").unwrap();
+        fs::write(&usual, "").unwrap();
+        assert_eq!(ours.metadata().unwrap().permissions(), usual.metadata().unwrap().permissions());
     }
 
     #[test]
