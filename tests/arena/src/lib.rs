@@ -8,7 +8,6 @@ mod matches;
 mod miner;
 mod oracle;
 mod pgn;
-mod referee;
 mod sample;
 mod simulator;
 mod stats;

@@ -7,11 +7,11 @@ use std::ops::ControlFlow;
 use anyhow::{Context, Result};
 use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Color, Piece};
+use ferric_referee::{Referee, material_lead, worth};
 use serde::Serialize;
 
 use crate::matches::pool;
 use crate::pgn::Record;
-use crate::referee::{Referee, material_lead, worth};
 use crate::sample::search_afresh;
 use crate::uci::{Engine, EngineCommand};
 

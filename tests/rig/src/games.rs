@@ -1,51 +1,29 @@
 //! Seeded games, kept by rules that share no code with the engine.
 
-use std::fmt::Write;
-
 use anyhow::{Context, Result, ensure};
-use cozy_chess::util::{display_uci_move, parse_uci_move};
-use cozy_chess::{Board, Move, Piece, Rank, Square};
+use cozy_chess::util::display_uci_move;
+use cozy_chess::{Board, Move};
+pub use ferric_referee::Ending;
+use ferric_referee::{Referee, position_key};
 
 use crate::{Answer, Dialogue};
-
-/// The dark squares, one bit each.
-const DARK: u64 = 0xAA55_AA55_AA55_AA55;
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names are those of the rules")]
-pub enum Ending {
-    Checkmate,
-    Stalemate,
-    DeadMaterial,
-    FiftyMoves,
-    Repetition,
-}
 
 /// Whether two boards are one position by the rules, which ignore an en passant square where no
 /// capture is legal. `Board::same_position` mistakes any piece beside the pawn for a capturer.
 pub fn same_position(one: &Board, other: &Board) -> bool {
-    let capturable = |board: &Board| {
-        let crossed =
-            Square::new(board.en_passant()?, Rank::Sixth.relative_to(board.side_to_move()));
-        let pawns = board.pieces(Piece::Pawn);
-        board.generate_moves_for(pawns, |group| group.to.has(crossed)).then_some(crossed)
-    };
-    one.hash_without_ep() == other.hash_without_ep() && capturable(one) == capturable(other)
+    position_key(one) == position_key(other)
 }
 
 /// A start position and the moves since.
 #[derive(Clone)]
 pub struct Game {
-    start: String,
+    referee: Referee,
     moves: Vec<String>,
-    /// Every position so far. Never empty.
-    boards: Vec<Board>,
 }
 
 impl Default for Game {
     fn default() -> Self {
-        Self { start: "startpos".to_owned(), moves: Vec::new(), boards: vec![Board::default()] }
+        Self { referee: Referee::at(Board::default(), None), moves: Vec::new() }
     }
 }
 
@@ -53,7 +31,7 @@ impl Game {
     /// A game that begins at `fen`.
     pub fn from_fen(fen: &str) -> Result<Self> {
         let board = Board::from_fen(fen, false).with_context(|| fen.to_owned())?;
-        Ok(Self { start: format!("fen {fen}"), moves: Vec::new(), boards: vec![board] })
+        Ok(Self { referee: Referee::at(board, Some(fen)), moves: Vec::new() })
     }
 
     /// A game of `plies` random moves that is not over.
@@ -70,7 +48,7 @@ impl Game {
 
     /// The position now.
     pub fn board(&self) -> &Board {
-        &self.boards[self.moves.len()]
+        self.referee.board()
     }
 
     /// The moves played, in UCI's notation.
@@ -88,8 +66,7 @@ impl Game {
 
     /// Plays a move in UCI's notation.
     pub fn play(&mut self, text: &str) -> Result<()> {
-        let found = parse_uci_move(self.board(), text).ok();
-        let legal = found.filter(|&found| self.board().is_legal(found));
+        let legal = self.referee.read_uci(text);
         self.push(legal.with_context(|| format!("{text} is illegal after `{}`", self.command()))?);
         Ok(())
     }
@@ -113,31 +90,12 @@ impl Game {
 
     /// The `position` line that sets this game up.
     pub fn command(&self) -> String {
-        let mut command = format!("position {}", self.start);
-        if !self.moves.is_empty() {
-            let _ = write!(command, " moves {}", self.moves.join(" "));
-        }
-        command
+        format!("position {}", self.referee.position())
     }
 
     /// Why the game is over, if it is. Draws that could be claimed count.
     pub fn ending(&self) -> Option<Ending> {
-        let board = self.board();
-        let (knights, bishops) = (board.pieces(Piece::Knight), board.pieces(Piece::Bishop));
-        let men = board.occupied() - board.pieces(Piece::King);
-        let one_colour_of_bishops = bishops.0 & DARK == 0 || bishops.0 & !DARK == 0;
-        let recent = self.boards.iter().rev().take(usize::from(board.halfmove_clock()) + 1);
-        if !board.generate_moves(|_| true) {
-            Some(if board.checkers().is_empty() { Ending::Stalemate } else { Ending::Checkmate })
-        } else if (men == knights && men.len() == 1) || (men == bishops && one_colour_of_bishops) {
-            Some(Ending::DeadMaterial)
-        } else if board.halfmove_clock() >= 100 {
-            Some(Ending::FiftyMoves)
-        } else if recent.filter(|earlier| same_position(earlier, board)).count() >= 3 {
-            Some(Ending::Repetition)
-        } else {
-            None
-        }
+        self.referee.ending()
     }
 
     fn generate(&self) -> Vec<Move> {
@@ -150,9 +108,7 @@ impl Game {
     }
 
     fn push(&mut self, legal: Move) {
-        let mut board = self.board().clone();
-        self.moves.push(display_uci_move(&board, legal).to_string());
-        board.play_unchecked(legal);
-        self.boards.push(board);
+        self.moves.push(display_uci_move(self.board(), legal).to_string());
+        self.referee.play(legal);
     }
 }

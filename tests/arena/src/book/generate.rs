@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cozy_chess::{Board, Move};
+use ferric_referee::{Referee, Start, material_lead, worth};
 
 use super::{Book, Opening};
-use crate::referee::{Referee, Start, material_lead, worth};
 use crate::uci::Engine;
 
 /// After this many rejections in a row, there are taken to be no more openings.

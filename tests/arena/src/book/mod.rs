@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use ferric_referee::{PositionKey, Referee, Start};
 use serde::{Deserialize, Serialize};
 
-use crate::referee::{PositionKey, Referee, Start};
 use crate::{files, pgn};
 pub(crate) use generate::{Judge, generate};
 

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cozy_chess::Color;
+use ferric_referee::Referee;
 
 use super::pair::End;
 use super::{FaultKind, Game, Limit, Note, Pair, Player};
 use crate::book::Opening;
 use crate::files::excerpt;
-use crate::referee::Referee;
 use crate::uci::{Engine, Failure};
 
 /// How far past its clock an engine may go: the pipes and the scheduler take time too.

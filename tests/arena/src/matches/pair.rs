@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use cozy_chess::Color;
+use ferric_referee::{Ending, Referee};
 use serde::{Deserialize, Serialize};
 
 use super::FaultKind;
 use crate::book::Opening;
 use crate::pgn::{self, Record};
-use crate::referee::{Referee, Rule};
 use crate::uci::{Failure, Score};
 
 /// A level's cost is over its searches up to this move.
@@ -20,7 +20,7 @@ pub(crate) struct Note(pub Option<Score>, pub u32, pub u64);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum End {
-    Rule(Rule),
+    Rule(Ending),
     /// `player` is 0 for `a` and 1 for `b`.
     Fault {
         player: usize,
@@ -74,7 +74,7 @@ impl End {
     pub fn half_points(&self, referee: &Referee, colour_of_a: Color) -> u8 {
         let mover = referee.board().side_to_move();
         let loser = match *self {
-            Self::Rule(Rule::Checkmate) => usize::from(mover != colour_of_a),
+            Self::Rule(Ending::Checkmate) => usize::from(mover != colour_of_a),
             Self::Rule(_) => return 1,
             Self::Fault { kind: FaultKind::Flag, .. } if !referee.can_mate(!mover) => return 1,
             Self::Fault { player, .. } => player,

@@ -5,10 +5,10 @@ use std::fmt;
 
 use anyhow::Result;
 use cozy_chess::Color;
+use ferric_referee::material_lead;
 use serde::{Deserialize, Serialize};
 
 use super::pair::{End, Pair};
-use crate::referee::material_lead;
 use crate::stats::Estimate;
 
 /// "A piece up" is a lead of this many pawns' worth, held for `HELD_PLIES` plies in a row.

@@ -1,9 +1,9 @@
 //! Reads PGN's import format, checking every move. Variations are passed over.
 
 use anyhow::{Result, anyhow};
+use ferric_referee::{Referee, Start};
 
 use crate::files::excerpt;
-use crate::referee::{Referee, Start};
 
 /// One game as read.
 #[derive(Debug, Default)]

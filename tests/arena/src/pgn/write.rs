@@ -2,8 +2,7 @@
 
 use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Color, Move};
-
-use crate::referee::Start;
+use ferric_referee::Start;
 
 const MAX_COLUMNS: usize = 79;
 

@@ -5,7 +5,7 @@ use cozy_chess::{Board, FenParseError};
 
 /// A legal position from which a game starts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Start(Board);
+pub struct Start(Board);
 
 impl Start {
     /// Reads FEN, with or without its two counters, or EPD, whose `hmvc` and `fmvn` give them.
@@ -84,7 +84,7 @@ impl Start {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::referee::Referee;
+    use crate::Referee;
 
     #[test]
     fn counters_may_be_missing_or_operations() {

@@ -1,4 +1,8 @@
 //! The rules of chess, from cozy-chess. Nothing here is shared with the engine under test.
+//!
+//! The arena, the rig and the gate all keep their games with it. Only [`Ending`], as the rig offers
+//! it, is part of the stable interface.
+#![doc(hidden)]
 
 mod fen;
 
@@ -7,20 +11,20 @@ use cozy_chess::util::{display_uci_move, parse_san_move, parse_uci_move};
 use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_pawn_attacks};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use fen::Start;
+pub use fen::Start;
 
 /// How the rules end a game. Repetition and fifty moves end it at once, with no claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Rule {
+pub enum Ending {
     Checkmate,
     Stalemate,
-    Repetition,
-    FiftyMoves,
     DeadMaterial,
+    FiftyMoves,
+    Repetition,
 }
 
-impl Rule {
+impl Ending {
     pub fn words(self) -> &'static str {
         match self {
             Self::Checkmate => "checkmate",
@@ -33,11 +37,11 @@ impl Rule {
 }
 
 /// Equal for positions that the repetition rule calls the same.
-pub(crate) type PositionKey = (u64, Option<File>);
+pub type PositionKey = (u64, Option<File>);
 
 /// A game in progress.
 #[derive(Clone, Debug)]
-pub(crate) struct Referee {
+pub struct Referee {
     board: Board,
     /// Every position since the last capture or pawn move, the present one included.
     keys: Vec<PositionKey>,
@@ -48,8 +52,12 @@ pub(crate) struct Referee {
 
 impl Referee {
     pub fn new(start: &Start) -> Self {
-        let board = start.board().clone();
-        let position = start.fen().map_or("startpos".into(), |fen| format!("fen {fen}"));
+        Self::at(start.board().clone(), start.fen().as_deref())
+    }
+
+    /// A game from `board`, which engines are given as `fen`, or without one as `startpos`.
+    pub fn at(board: Board, fen: Option<&str>) -> Self {
+        let position = fen.map_or("startpos".into(), |fen| format!("fen {fen}"));
         Self { keys: vec![position_key(&board)], board, position, plies: 0 }
     }
 
@@ -116,16 +124,20 @@ impl Referee {
     }
 
     /// The rule that has ended the game, if any. Mate comes before every draw.
-    pub fn ending(&self) -> Option<Rule> {
+    pub fn ending(&self) -> Option<Ending> {
         let key = self.key();
         if !self.board.generate_moves(|_| true) {
-            Some(if self.board.checkers().is_empty() { Rule::Stalemate } else { Rule::Checkmate })
+            Some(if self.board.checkers().is_empty() {
+                Ending::Stalemate
+            } else {
+                Ending::Checkmate
+            })
         } else if !self.can_mate(Color::White) && !self.can_mate(Color::Black) {
-            Some(Rule::DeadMaterial)
+            Some(Ending::DeadMaterial)
         } else if self.board.halfmove_clock() >= 100 {
-            Some(Rule::FiftyMoves)
+            Some(Ending::FiftyMoves)
         } else if self.keys.iter().filter(|&&other| other == key).count() >= 3 {
-            Some(Rule::Repetition)
+            Some(Ending::Repetition)
         } else {
             None
         }
@@ -153,7 +165,7 @@ impl Referee {
 }
 
 /// An en passant right tells positions apart only when the capture is legal.
-fn position_key(board: &Board) -> PositionKey {
+pub fn position_key(board: &Board) -> PositionKey {
     let side = board.side_to_move();
     let capturable = |&file: &File| {
         let to = Square::new(file, Rank::Sixth.relative_to(side));
@@ -164,7 +176,7 @@ fn position_key(board: &Board) -> PositionKey {
 }
 
 /// A piece's customary worth, in pawns.
-pub(crate) fn worth(piece: Piece) -> i32 {
+pub fn worth(piece: Piece) -> i32 {
     match piece {
         Piece::King => 0,
         Piece::Pawn => 1,
@@ -175,7 +187,7 @@ pub(crate) fn worth(piece: Piece) -> i32 {
 }
 
 /// How many pawns' worth of material `side` is ahead.
-pub(crate) fn material_lead(board: &Board, side: Color) -> i32 {
+pub fn material_lead(board: &Board, side: Color) -> i32 {
     let count = |side, piece| board.colored_pieces(side, piece).len().cast_signed();
     Piece::ALL.iter().map(|&piece| worth(piece) * (count(side, piece) - count(!side, piece))).sum()
 }
@@ -185,7 +197,7 @@ mod tests {
     use super::*;
 
     /// The ending after the last move; there must be none before it.
-    fn ending(fen: &str, moves: &str) -> Option<Rule> {
+    fn ending(fen: &str, moves: &str) -> Option<Ending> {
         let mut referee = Referee::new(&Start::parse(fen).unwrap());
         for text in moves.split_whitespace() {
             assert_eq!(referee.ending(), None, "before {text}");
@@ -197,28 +209,28 @@ mod tests {
     #[test]
     fn an_en_passant_right_counts_only_when_the_capture_is_legal() {
         let moves = "d7d5 h1g3 g8h8 g3h1 h8g8 h1g3 g8h8 g3h1 h8g8";
-        assert_eq!(ending("4r1k1/3p4/8/4P3/8/8/8/4K2N b - - 0 1", moves), Some(Rule::Repetition));
+        assert_eq!(ending("4r1k1/3p4/8/4P3/8/8/8/4K2N b - - 0 1", moves), Some(Ending::Repetition));
         assert_eq!(ending("r5k1/3p4/8/4P3/8/8/8/4K2N b - - 0 1", moves), None);
-        assert_eq!(ending("r5k1/3p4/8/2B5/8/8/8/4K2N b - - 0 1", moves), Some(Rule::Repetition));
+        assert_eq!(ending("r5k1/3p4/8/2B5/8/8/8/4K2N b - - 0 1", moves), Some(Ending::Repetition));
     }
 
     #[test]
     fn a_lost_castling_right_makes_a_new_position() {
         let shuffle = "h1h2 e8e7 h2h1 e7e8 h1h2 e8e7 h2h1 e7e8";
         assert_eq!(ending("4k3/8/8/8/8/8/8/4K2R w K - 0 1", shuffle), None);
-        assert_eq!(ending("4k3/8/8/8/8/8/8/4K2R w - - 0 1", shuffle), Some(Rule::Repetition));
+        assert_eq!(ending("4k3/8/8/8/8/8/8/4K2R w - - 0 1", shuffle), Some(Ending::Repetition));
     }
 
     #[test]
     fn mate_comes_before_the_fifty_move_rule() {
         let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 99 80";
-        assert_eq!(ending(fen, "a1a8"), Some(Rule::Checkmate));
-        assert_eq!(ending(fen, "a1a7"), Some(Rule::FiftyMoves));
+        assert_eq!(ending(fen, "a1a8"), Some(Ending::Checkmate));
+        assert_eq!(ending(fen, "a1a7"), Some(Ending::FiftyMoves));
     }
 
     #[test]
     fn stalemate_and_dead_material_are_draws() {
-        assert_eq!(ending("7k/8/6Q1/8/8/8/8/K7 b - -", ""), Some(Rule::Stalemate));
+        assert_eq!(ending("7k/8/6Q1/8/8/8/8/K7 b - -", ""), Some(Ending::Stalemate));
         for (rank, dead) in [
             ("8", true),
             ("N7", true),
@@ -229,7 +241,7 @@ mod tests {
             ("P7", false),
         ] {
             let fen = format!("7k/8/8/8/8/{rank}/8/7K w - -");
-            assert_eq!(ending(&fen, "") == Some(Rule::DeadMaterial), dead, "{fen}");
+            assert_eq!(ending(&fen, "") == Some(Ending::DeadMaterial), dead, "{fen}");
         }
     }
 
