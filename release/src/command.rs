@@ -1,10 +1,10 @@
-//! Running other programs. What they print goes to standard error, which keeps `--json` clean.
+//! Commands as this tool runs them: with no input, no secrets, and nothing of this checkout.
 
 use std::ffi::OsStr;
-use std::io::Write;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+pub use ferric_command::{converse, show};
 
 /// Secrets, which no child has any use for.
 const SECRETS: [&str; 2] = [crate::forge::TOKEN_VARIABLE, crate::format::sign::PASSWORD_VARIABLE];
@@ -28,34 +28,7 @@ pub fn script(body: &str) -> Result<Vec<u8>> {
     Ok(format!("#!{shell}{body}").into_bytes())
 }
 
-fn describe(command: &Command) -> String {
-    let words = std::iter::once(command.get_program()).chain(command.get_args());
-    words.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ")
-}
-
-pub fn run(command: &mut Command) -> Result<()> {
-    let status = command.stdout(std::io::stderr()).status();
-    let status = status.with_context(|| format!("cannot start `{}`", describe(command)))?;
-    ensure!(status.success(), "`{}` failed ({status})", describe(command));
-    Ok(())
-}
-
-/// The standard output of a command that must succeed.
+/// The standard output of a command that must succeed. Its progress and complaints are shown.
 pub fn read(command: &mut Command) -> Result<String> {
-    let output = command.stderr(Stdio::inherit()).output();
-    let output = output.with_context(|| format!("cannot start `{}`", describe(command)))?;
-    ensure!(output.status.success(), "`{}` failed ({})", describe(command), output.status);
-    String::from_utf8(output.stdout)
-        .with_context(|| format!("`{}` printed something other than text", describe(command)))
-}
-
-/// Both outputs of a command that is given a few lines of `input`, or `None` if it cannot be
-/// started or fails.
-pub fn converse(command: &mut Command, input: &str) -> Option<String> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().ok()?;
-    // A program that leaves without reading is judged by its exit status.
-    let _ = child.stdin.take()?.write_all(input.as_bytes());
-    let output = child.wait_with_output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    ferric_command::read(command.stderr(Stdio::inherit()))
 }

@@ -116,8 +116,8 @@ pub fn crosscheck(checkout: &Checkout, ir_only: bool) -> Result<Crosscheck> {
     }
 
     let theirs = folder.join("engine");
-    command::run(command::new("mos-sim-clang").arg("-Os").args(&modules).arg("-o").arg(&theirs))?;
-    command::run(checkout.tool("build")?.args(["images", "sim"]))?;
+    command::show(command::new("mos-sim-clang").arg("-Os").args(&modules).arg("-o").arg(&theirs))?;
+    command::show(checkout.tool("build")?.args(["images", "sim"]))?;
     let ours = checkout.root.join("target/images").join(SIM_IMAGE);
     let compare = |position| {
         let ours = search(["sim65", "-c"], &ours, position)?;

@@ -1,14 +1,17 @@
 //! A UCI engine that labels positions.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use cozy_chess::{Board, Move, util::parse_uci_move};
+use ferric_process::{Failure, Process};
 
 /// The score that stands for any forced mate, in centipawns.
 pub const MATE: i16 = 10_000;
+
+/// The longest wait for any one answer. It only catches a hang: most searches take milliseconds.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// What a teacher thinks of one move.
 #[derive(Clone, Copy, Debug)]
@@ -23,25 +26,30 @@ pub struct Line {
 
 /// A running UCI engine.
 pub struct Teacher {
-    child: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    process: Process,
     name: String,
+    patience: Duration,
+    /// When the answer to the last question is due.
+    deadline: Instant,
 }
 
 impl Teacher {
-    /// Starts `command`: a program and its arguments, split at spaces.
+    /// Starts `command`: a program and its arguments, split as a shell would. `stockfish` alone is
+    /// the one that the other tools use.
     pub fn start(command: &str) -> Result<Self> {
-        let mut words = command.split_whitespace();
-        let mut child = Command::new(words.next().context("the teacher's command is empty")?)
-            .args(words)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
+        Self::start_with(command, PATIENCE)
+    }
+
+    fn start_with(command: &str, patience: Duration) -> Result<Self> {
+        let found = match command {
+            "stockfish" => ferric_command::stockfish(),
+            _ => ferric_command::parse(command),
+        };
+        let process = found
+            .and_then(|mut found| Ok(Process::start(&mut found)?))
             .with_context(|| format!("cannot start `{command}`; give --teacher a UCI engine"))?;
-        let input = child.stdin.take().context("the teacher has no input")?;
-        let output = BufReader::new(child.stdout.take().context("the teacher has no output")?);
-        let mut teacher = Self { child, input, output, name: command.to_owned() };
+        let mut teacher =
+            Self { process, name: command.to_owned(), patience, deadline: Instant::now() };
         teacher.send("uci\n")?;
         loop {
             let line = teacher.line()?;
@@ -100,23 +108,32 @@ impl Teacher {
     }
 
     fn send(&mut self, text: &str) -> Result<()> {
-        self.input.write_all(text.as_bytes()).with_context(|| format!("{} has ended", self.name))
+        self.deadline = Instant::now() + self.patience;
+        self.process.send(text).map_err(|failure| self.explain(failure))
     }
 
     fn line(&mut self) -> Result<String> {
-        let mut line = String::new();
-        if self.output.read_line(&mut line)? == 0 {
-            bail!("{} ended without an answer; is it a UCI engine?", self.name);
+        let line = self.process.read_line(self.deadline).map(String::from);
+        line.map_err(|failure| self.explain(failure))
+    }
+
+    fn explain(&self, failure: Failure) -> Error {
+        let Self { name, patience, .. } = self;
+        match failure {
+            Failure::Crashed(how) => {
+                anyhow!("{name} ended without an answer ({how}); is it a UCI engine?")
+            }
+            Failure::Hung => anyhow!(
+                "{name} gave no answer in {patience:?}; check that it is a UCI engine, or lower --depth"
+            ),
+            other => anyhow!("{name} {other}; is it a UCI engine?"),
         }
-        Ok(line)
     }
 }
 
 impl Drop for Teacher {
     fn drop(&mut self) {
-        // It may have ended already, which is as good.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.process.dismiss("quit\n");
     }
 }
 
@@ -139,6 +156,15 @@ fn line_in(info: &str, board: &Board) -> Option<(u32, Line)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_teacher_that_is_silent_or_never_comes_to_the_point_is_given_up() {
+        for command in ["sleep 60", "yes"] {
+            let error = Teacher::start_with(command, Duration::from_millis(50)).err().unwrap();
+            assert!(error.to_string().contains("gave no answer in 50ms"), "{error}");
+        }
+    }
 
     #[test]
     fn scores_and_places_are_read_from_info_lines() {

@@ -16,8 +16,7 @@ use ferric_train::tune::{knobs_with, play_pair, spsa};
 const SHIPPED: &[u8] = include_bytes!("../../core/network.bin");
 
 fn stockfish() -> Teacher {
-    let named = std::env::var("FERRIC_STOCKFISH").unwrap_or_else(|_| "stockfish".into());
-    Teacher::start(&named).or_else(|_| Teacher::start("/usr/games/stockfish")).unwrap()
+    Teacher::start("stockfish").unwrap()
 }
 
 fn lesson(depth: u8, seed: u32) -> Lesson {

@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use crate::Workspace;
 use crate::sysroot::{FLAGS, TARGET};
-use crate::{Workspace, tool};
 
 /// A cargo profile with every setting spelt out, so that the host's profiles cannot reach an image.
 const PROFILE: &[&str] = &[
@@ -61,7 +61,7 @@ impl Workspace {
         cargo.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
 
         let name = package.replace('-', "_");
-        tool::read(&mut cargo)?
+        ferric_command::read(&mut cargo)?
             .lines()
             .filter_map(|line| serde_json::from_str::<Value>(line).ok())
             .filter(|message| message["target"]["name"] == name.as_str())
@@ -87,7 +87,7 @@ impl Workspace {
         rustc.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
         rustc.arg("--out-dir").arg(scratch.path()).arg(&source);
         link(&mut rustc);
-        tool::run(&mut rustc)?;
+        ferric_command::run(&mut rustc)?;
         fs::read_to_string(source.with_extension("ll")).context("rustc wrote no IR")
     }
 }

@@ -11,7 +11,6 @@ mod link;
 mod machines;
 mod spread;
 mod sysroot;
-mod tool;
 mod workspace;
 
 pub use bare::{PANIC_EXIT_CODE, link_bare};

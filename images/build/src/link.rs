@@ -7,8 +7,6 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::tool;
-
 /// Assembly source, or a linker configuration.
 #[derive(Clone, Debug)]
 pub enum Source<'a> {
@@ -120,7 +118,7 @@ pub(crate) fn link_with(
 
 /// These tools only warn of a misaligned table or a wrong address size, which break a program.
 fn run_without_warnings(command: &mut Command) -> Result<()> {
-    let warnings = tool::run(command)?.stderr;
+    let warnings = ferric_command::run(command)?.stderr;
     ensure!(
         warnings.is_empty(),
         "{} warned, which counts as an error here:\n{}",

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{Workspace, tool};
+use crate::Workspace;
 
 /// Has 16-bit pointers and byte alignment, as the 6502 does. Its code generator is never run.
 pub(crate) const TARGET: &str = "avr-none";
@@ -68,7 +68,7 @@ impl Workspace {
 
     fn sysroot_from(&self, recipe: &Recipe) -> Result<PathBuf> {
         let mut key = DefaultHasher::new();
-        (tool::read(self.rust_tool("rustc").arg("-V"))?, recipe).hash(&mut key);
+        (ferric_command::read(self.rust_tool("rustc").arg("-V"))?, recipe).hash(&mut key);
         let sysroot = self.cross_folder().join(format!("sysroot-{:016x}", key.finish()));
 
         let _lock = self.lock("sysroot")?;
@@ -96,7 +96,7 @@ impl Workspace {
             rustc.args(["-Zforce-unstable-if-unmarked", "--cap-lints=allow"]);
             rustc.arg(format!("--remap-path-prefix={}=library", folder.display()));
             rustc.arg("--sysroot").arg(sysroot).arg("--out-dir").arg(&crates);
-            tool::run(rustc.arg(folder.join(file)))
+            ferric_command::run(rustc.arg(folder.join(file)))
                 .with_context(|| format!("cannot build `{name}` for {target}"))?;
         }
         Ok(())
@@ -107,7 +107,7 @@ impl Workspace {
         let library = match std::env::var_os("FERRIC_RUST_SRC").filter(|path| !path.is_empty()) {
             Some(path) => std::path::absolute(path)?,
             None => {
-                let sysroot = tool::read(self.rust_tool("rustc").arg("--print=sysroot"))?;
+                let sysroot = ferric_command::read(self.rust_tool("rustc").arg("--print=sysroot"))?;
                 Path::new(sysroot.trim_end()).join("lib/rustlib/src/rust/library")
             }
         };

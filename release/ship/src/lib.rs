@@ -10,7 +10,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 /// Set for a tool that was started through this crate.
@@ -41,10 +41,7 @@ pub struct Shipyard {
 
 fn read(root: &Path, words: &[&str]) -> Result<String> {
     let mut command = Command::new(words[0]);
-    let output = command.args(&words[1..]).current_dir(root).stderr(Stdio::inherit()).output();
-    let output = output.with_context(|| format!("cannot start {}", words[0]))?;
-    ensure!(output.status.success(), "`{}` failed ({})", words.join(" "), output.status);
-    Ok(String::from_utf8(output.stdout)?)
+    ferric_command::read(command.args(&words[1..]).current_dir(root).stderr(Stdio::inherit()))
 }
 
 /// The folder of each outside crate that a build for `triple` may use, by name and version.
@@ -120,8 +117,8 @@ impl Shipyard {
         cargo.current_dir(&self.root).args(["build", "--bin", program, "--profile", profile]);
         self.configure(&mut cargo, &folder, &self.flags);
         cargo.args(packages.iter().flat_map(|package| ["-p", package]));
-        let status = cargo.stdout(std::io::stderr()).status().context("cannot start cargo")?;
-        ensure!(status.success(), "cargo could not build {program} for {}", self.triple);
+        ferric_command::show(&mut cargo)
+            .with_context(|| format!("cargo could not build {program} for {}", self.triple))?;
         let suffix = if self.triple.contains("windows") { ".exe" } else { "" };
         Ok(folder.join(&self.triple).join(profile).join(format!("{program}{suffix}")))
     }

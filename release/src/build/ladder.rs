@@ -75,7 +75,7 @@ pub fn obtain(
         let mut replay = with_files(arena("replay")?, scratch.path());
         replay.args(["--sample", &options.sample.unwrap_or(DEFAULT_SAMPLE).to_string()]);
         replay.arg("--engine").arg(checkout.engine()?);
-        command::run(replay.args(options.without_stockfish.then_some("--without-stockfish")))?;
+        command::show(replay.args(options.without_stockfish.then_some("--without-stockfish")))?;
         return Ok(ladder);
     }
 
@@ -87,9 +87,9 @@ pub fn obtain(
     } else {
         let mut play = arena("ladder")?;
         play.arg("--journal").arg(&journal).args(["--shard", "1/1", "--engine"]);
-        command::run(play.arg(checkout.engine()?).args(options.full.then_some("--full")))?;
+        command::show(play.arg(checkout.engine()?).args(options.full.then_some("--full")))?;
     }
-    command::run(with_files(arena("merge")?, &folder).arg(journal))?;
+    command::show(with_files(arena("merge")?, &folder).arg(journal))?;
     read(&folder)
 }
 

@@ -83,7 +83,7 @@ pub fn build(checkout: &Checkout, options: &Options) -> Result<Files> {
     let page = page(checkout)?;
     if !options.skip_gate {
         step("Gate");
-        command::run(&mut checkout.tool("gate")?)?;
+        command::show(&mut checkout.tool("gate")?)?;
     }
 
     step("Ladder");

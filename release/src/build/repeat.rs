@@ -103,7 +103,7 @@ pub fn whole(first: &Files, included: &Files) -> Result<()> {
     x.args(["x", "dist", "--skip-gate", "--ladder-from"]).arg(games);
     let offered = first.iter().chain(included).map(|(name, bytes)| (name.clone(), bytes.clone()));
     super::lend_host_zips(&mut x, &offered.collect(), &elsewhere.scratch.path().join("zips"))?;
-    command::run(x.args((Manifest::read(first)?.ladder == "full").then_some("--full")))?;
+    command::show(x.args((Manifest::read(first)?.ladder == "full").then_some("--full")))?;
     let mut second = format::read_folder(&elsewhere.checkout.root.join("dist"))?;
     second.insert(PROVENANCE.into(), format::get(first, PROVENANCE)?.to_vec());
     compare(first, &second, &elsewhere.checkout)

@@ -1,8 +1,8 @@
 //! Which tools a build has, and whether they are the pinned ones.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::path::PathBuf;
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use ferric_arena::ladder::check;
@@ -42,13 +42,9 @@ pub fn check_opponent(pins: &Value) -> Result<()> {
     found.map(drop).context("stockfish differs from its pin. Use Debian 12's, or `nix develop`")
 }
 
-/// Where the ladder looks for it.
-pub fn find_stockfish() -> Option<PathBuf> {
-    let named = env::var_os("FERRIC_STOCKFISH").filter(|name| !name.is_empty());
-    let name = named.unwrap_or_else(|| "stockfish".into());
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&path).chain(["/usr/games".into(), ".".into()]);
-    folders.map(|folder| folder.join(&name)).find(|program| program.is_file())
+/// The Stockfish that the ladder would play, if it is there.
+pub fn find_stockfish() -> Option<Command> {
+    ferric_command::stockfish().ok().filter(|command| Path::new(command.get_program()).is_file())
 }
 
 impl Tools {
@@ -56,13 +52,18 @@ impl Tools {
     pub fn observe(checkout: &Checkout, pins: &Value, hosts: bool) -> Self {
         let rustc_says = |key| ask(checkout, &["rustc", "-vV"], "", key);
         let stockfish = find_stockfish();
-        let introduce = |path: &PathBuf| ask(checkout, &[path.to_str()?], "uci\nquit\n", "id name");
+        let introduce = |command: &Command| {
+            let words = std::iter::once(command.get_program()).chain(command.get_args());
+            let words: Vec<_> = words.map(|word| word.to_str()).collect::<Option<_>>()?;
+            ask(checkout, &words, "uci\nquit\n", "id name")
+        };
+        let hash = |command: Command| Some(sha256(&std::fs::read(command.get_program()).ok()?));
         let first_line = |words: &[&str]| ask(checkout, words, "", "");
         let answers = [
             ("rust", rustc_says("release:")),
             ("cc65", ask(checkout, &["ca65", "--version"], "", "ca65")),
             ("stockfish", stockfish.as_ref().and_then(introduce)),
-            (STOCKFISH_HASH, stockfish.and_then(|path| Some(sha256(&std::fs::read(path).ok()?)))),
+            (STOCKFISH_HASH, stockfish.and_then(hash)),
             ("host", rustc_says("host:")),
             ("c-compiler", first_line(&["cc", "--version"])),
             ("linker", first_line(&["ld", "--version"])),

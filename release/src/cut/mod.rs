@@ -177,7 +177,7 @@ fn carry_out(
     let source = checkout.source()?;
     if !options.skip_tests {
         step("Tests");
-        command::run(&mut checkout.task("test"))?;
+        command::show(&mut checkout.task("test"))?;
     }
 
     let build = build::Options {

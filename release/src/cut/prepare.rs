@@ -159,7 +159,11 @@ impl Edit {
                 Ok(vec![name.into()])
             }
             Self::Lock => {
-                command::run(checkout.command("cargo").args(["update", "--workspace", "--quiet"]))?;
+                command::show(checkout.command("cargo").args([
+                    "update",
+                    "--workspace",
+                    "--quiet",
+                ]))?;
                 Ok(vec!["Cargo.lock".into()])
             }
             Self::FirstKey => key::record(checkout, &options.key.file(), None),

@@ -82,7 +82,7 @@ pub fn update(checkout: &Checkout) -> Result<Vec<String>> {
     {
         std::fs::remove_file(picture)?;
     }
-    crate::command::run(checkout.tested_tool("rig").arg("boot"))?;
+    crate::command::show(checkout.tested_tool("rig").arg("boot"))?;
 
     let mut source = checkout.source()?;
     let mut record = Record { format: 1, ..read_record(&source)? };

@@ -92,7 +92,7 @@ fn sysroot(checkout: &Checkout, shipyard: &Shipyard) -> Result<PathBuf> {
     cargo.args(["build", "--release", "-p", "std", "--features", "panic-unwind"]);
     cargo.arg("--manifest-path").arg(library.join("Cargo.toml")).env("RUSTC_BOOTSTRAP", "1");
     shipyard.configure(&mut cargo, scratch.path(), &flags);
-    command::run(&mut cargo).with_context(|| format!("cannot build std for {triple}"))?;
+    command::show(&mut cargo).with_context(|| format!("cannot build std for {triple}"))?;
 
     let unfinished = scratch.path().join("sysroot");
     let crates = unfinished.join("lib/rustlib").join(triple).join("lib");

@@ -157,7 +157,7 @@ impl Reproduction {
             archive::extract(&ladder::of_release(published)?, &folder)?;
             x.arg("--ladder-from").arg(folder).args(["--sample", &games.to_string()]);
         }
-        command::run(&mut x)?;
+        command::show(&mut x)?;
         format::read_folder(&checkout.root.join("dist"))
     }
 

@@ -12,6 +12,7 @@ mod sample;
 mod simulator;
 mod stats;
 pub mod uci;
+mod usage;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -5,12 +5,12 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::Tools;
-use crate::tools::{output, output_with_status, parse};
+use crate::tools::parse;
 
 /// Scripts that start the arena's mock engine. Stored journals hold their hashes.
 const MOCKS: [(&str, &str); 3] = [
@@ -82,7 +82,7 @@ impl Scratch {
 
     /// The standard output of a command that must succeed.
     pub fn run(&self, line: &str) -> Result<String> {
-        output(&mut self.command(line)?)
+        ferric_command::read(&mut self.command(line)?)
     }
 
     /// The same with `--json`.
@@ -97,6 +97,9 @@ impl Scratch {
             "ferric-arena oracle {path_and_flags} HEAD~ HEAD --rules rules.toml \
              --register register.jsonl --workers 1 --json"
         );
-        parse(&line, &output_with_status(&mut self.command(&line)?, &VERDICTS)?)
+        let output = ferric_command::capture(&mut self.command(&line)?)?;
+        let has_verdict = output.status.code().is_some_and(|code| VERDICTS.contains(&code));
+        ensure!(has_verdict, "`{line}` failed:\n{}", ferric_command::said(output));
+        parse(&line, str::from_utf8(&output.stdout)?)
     }
 }

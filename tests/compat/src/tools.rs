@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use ferric_command::read;
 use serde_json::Value;
 
 /// The root of the checkout.
@@ -30,7 +31,7 @@ impl Tools {
         // With `--examples` cargo picks the features that it picks for tests.
         let mut build = cargo("build --locked --workspace --bins --examples --message-format=json");
         let mut programs = BTreeMap::new();
-        for line in output(&mut build)?.lines() {
+        for line in read(&mut build)?.lines() {
             let message: Value = serde_json::from_str(line)?;
             if let [Some(name), Some(path)] =
                 [&message["target"]["name"], &message["executable"]].map(Value::as_str)
@@ -64,7 +65,7 @@ impl Tools {
 
     /// The standard output of a [`Tools::command`] that must succeed.
     pub fn run(&self, line: &str) -> Result<String> {
-        output(&mut self.command(line)?)
+        read(&mut self.command(line)?)
     }
 
     /// The same with `--json`.
@@ -99,24 +100,6 @@ pub(crate) fn cargo(arguments: &str) -> Command {
         }
     }
     cargo
-}
-
-/// The standard output of a command that must succeed.
-pub(crate) fn output(command: &mut Command) -> Result<String> {
-    output_with_status(command, &[0])
-}
-
-/// The standard output of a command that must exit with one of `codes`.
-pub(crate) fn output_with_status(command: &mut Command, codes: &[i32]) -> Result<String> {
-    let words = [command.get_program()].into_iter().chain(command.get_args());
-    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    let output = command.output().with_context(|| format!("cannot run `{line}`"))?;
-    ensure!(
-        output.status.code().is_some_and(|code| codes.contains(&code)),
-        "`{line}` failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8(output.stdout)?)
 }
 
 pub(crate) fn parse(line: &str, printed: &str) -> Result<Value> {

@@ -4,14 +4,14 @@ use std::io::{Seek, Write};
 
 use anyhow::Result;
 
-use crate::tools::output;
 use crate::{Facts, Tools};
 
 pub(crate) fn facts(tools: &Tools) -> Result<Facts> {
     let mut input = tempfile::tempfile()?;
     input.write_all(b"uci\nquit\n")?;
     input.rewind()?;
-    let simulated = output(tools.command("sim65")?.arg(tools.sim_image()?).stdin(input))?;
+    let simulated =
+        ferric_command::read(tools.command("sim65")?.arg(tools.sim_image()?).stdin(input))?;
 
     let mut facts = Facts::default();
     for (engine, greeting) in [("host", tools.run("ferric uci")?), ("6502", simulated)] {

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::{BITCODE, Recipe};
-use crate::{Workspace, tool};
+use crate::Workspace;
 
 const RECIPE: Recipe = Recipe {
     target: "wasm32-unknown-unknown",
@@ -42,7 +42,8 @@ impl Workspace {
         cargo.arg("--target-dir").arg(self.cross_folder());
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags).env("CARGO_INCREMENTAL", "0");
         cargo.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
-        tool::run(&mut cargo).with_context(|| format!("cannot compile {package} for {target}"))?;
+        ferric_command::run(&mut cargo)
+            .with_context(|| format!("cannot compile {package} for {target}"))?;
 
         let name = format!("{target}/web/{}.wasm", package.replace('-', "_"));
         let module = self.cross_folder().join(name);

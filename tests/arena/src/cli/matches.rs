@@ -15,7 +15,7 @@ use crate::sample::{Sample, nodes_for};
 use crate::simulator;
 use crate::stats::{Model, Sprt};
 use crate::uci::EngineCommand;
-use crate::uci::system::cpu_seconds;
+use crate::usage::cpu_seconds;
 
 const PRICED_POSITIONS: usize = 64;
 

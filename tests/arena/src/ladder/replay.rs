@@ -11,7 +11,7 @@ use super::published::PlayedRung;
 use crate::files;
 use crate::matches::{Game, Limit, Note, Pairing, Player, Seats, pool};
 use crate::pgn::{Reader, Record};
-use crate::uci::{Engine, EngineCommand, find_program};
+use crate::uci::{Engine, EngineCommand};
 
 /// Longer than any level takes on a slow computer, or under an emulator.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -96,7 +96,7 @@ impl Published {
 
     /// Has fastchess play the first `games` games of each rung. Returns how many it played.
     pub fn replay_under_fastchess(&self, engines: &Engines, games: usize) -> Result<usize> {
-        let fastchess = find_program("fastchess")
+        let fastchess = ferric_command::find("fastchess")
             .context("fastchess is not on PATH; install it to use --fastchess")?;
         let stockfish = engines.stockfish.as_ref().context("fastchess needs Stockfish")?;
         let mut played = 0;

@@ -1,14 +1,13 @@
 //! Finds the ladder's two engines, and knows each by what it does.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::uci::{Engine, EngineCommand, find_program};
+use crate::uci::{Engine, EngineCommand};
 
 /// What `bench` searches in Stockfish 15.1.
 const PINNED_BENCH_NODES: u64 = 3_467_381;
@@ -45,18 +44,11 @@ pub struct StockfishRecord {
     pub options: BTreeMap<String, String>,
 }
 
-fn path_in(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
-}
-
 /// The path given, else `$FERRIC_STOCKFISH`, else `stockfish` on `PATH` or in `/usr/games`.
 pub(crate) fn stockfish(path: Option<&Path>) -> Result<EngineCommand> {
-    let command = match path.map(PathBuf::from).or_else(|| path_in("FERRIC_STOCKFISH")) {
+    let command = match path {
         Some(path) => EngineCommand::parse(&path.to_string_lossy())?,
-        None => EngineCommand::new(
-            find_program("stockfish")
-                .context("Stockfish is not installed; install it, or set FERRIC_STOCKFISH")?,
-        ),
+        None => EngineCommand::of(&ferric_command::stockfish()?),
     };
     Ok(STOCKFISH_OPTIONS.iter().fold(command, |command, (name, value)| command.option(name, value)))
 }
@@ -100,13 +92,7 @@ impl StockfishRecord {
 
 /// Reads Stockfish's `Nodes searched : N`, or OpenBench's `N nodes M nps`.
 pub(crate) fn bench_nodes(command: &EngineCommand) -> Result<Option<u64>> {
-    let output = Command::new(command.program())
-        .args(command.arguments())
-        .arg("bench")
-        .stdin(Stdio::null())
-        .output();
-    let output = output.with_context(|| format!("cannot run `{command} bench`"))?;
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let text = ferric_command::said(ferric_command::capture(command.to_command().arg("bench"))?);
     Ok(text.lines().rev().find_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
         ["Nodes", "searched", ":", nodes] | [nodes, "nodes", _, "nps"] => nodes.parse().ok(),
         _ => None,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -78,14 +78,8 @@ impl Repository {
     pub fn tools(&self, rules: &Fingerprint) -> Result<serde_json::Map<String, serde_json::Value>> {
         let mut tools = serde_json::Map::new();
         for tool in &rules.tools {
-            let said = command(tool)?
-                .current_dir(&self.root)
-                .output()
-                .with_context(|| format!("cannot run `{tool}`"))?;
-            tools.insert(
-                tool.clone(),
-                String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).trim().into(),
-            );
+            let output = ferric_command::capture(command(tool)?.current_dir(&self.root))?;
+            tools.insert(tool.clone(), ferric_command::said(output).trim().into());
         }
         for source in &rules.sources {
             let names = self.git(&["ls-files", "-z", "--", source])?;
@@ -135,21 +129,13 @@ impl Repository {
 }
 
 fn command(text: &str) -> Result<Command> {
-    let words = shlex::split(text).unwrap_or_default();
-    let (program, arguments) =
-        words.split_first().with_context(|| format!("{text:?} is not a command"))?;
+    let (program, arguments) = ferric_command::split(text)?;
     let mut command = Command::new(program);
-    command.args(arguments).stdin(Stdio::null());
+    command.args(arguments);
     Ok(command)
 }
 
+/// A diff may hold text in any encoding.
 fn output(command: &mut Command) -> Result<String> {
-    let program = command.get_program().to_string_lossy().into_owned();
-    let output = command.output().with_context(|| format!("cannot run {program}"))?;
-    ensure!(
-        output.status.success(),
-        "{program} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr).trim_end()
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(String::from_utf8_lossy(&ferric_command::run(command)?.stdout).into_owned())
 }

@@ -2,10 +2,9 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result};
-
-use super::system;
+use anyhow::Result;
 
 /// Marks the command of an engine that speaks xboard's protocol, and not UCI.
 const XBOARD: &str = "xboard:";
@@ -30,19 +29,19 @@ impl EngineCommand {
     /// `xboard:` chooses that protocol.
     pub fn parse(text: &str) -> Result<Self> {
         let (xboard, text) = text.strip_prefix(XBOARD).map_or((false, text), |rest| (true, rest));
-        let words = if Path::new(text).is_file() {
-            vec![text.to_owned()]
-        } else {
-            shlex::split(text)
-                .with_context(|| format!("`{text}` has a quote that is not closed"))?
-        };
-        let (name, arguments) = words.split_first().context("the engine's command is empty")?;
-        let program = if name.contains('/') {
-            name.into()
-        } else {
-            find_program(name).unwrap_or_else(|| Path::new(".").join(name))
-        };
-        Ok(Self { arguments: arguments.to_vec(), xboard, ..Self::new(program) })
+        Ok(Self { xboard, ..Self::of(&ferric_command::parse(text)?) })
+    }
+
+    /// The program and the arguments of `command`.
+    pub(crate) fn of(command: &Command) -> Self {
+        let arguments = command.get_args().map(|word| word.to_string_lossy().into_owned());
+        Self { arguments: arguments.collect(), ..Self::new(command.get_program()) }
+    }
+
+    pub(crate) fn to_command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments);
+        command
     }
 
     /// Adds a UCI option to set after the handshake.
@@ -78,12 +77,4 @@ impl fmt::Display for EngineCommand {
         write!(f, "{}", self.program.display())?;
         self.arguments.iter().try_for_each(|argument| write!(f, " {argument}"))
     }
-}
-
-/// Looks on `PATH`, then in `/usr/games`, where Debian puts engines but which root's `PATH` lacks.
-pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
-    folders.map(|folder| folder.join(&name)).find(|file| system::is_program(file))
 }

@@ -12,40 +12,28 @@
 //! ```
 
 mod command;
-mod process;
-#[cfg_attr(not(unix), path = "system/other.rs")]
-#[cfg_attr(unix, path = "system/unix.rs")]
-pub(crate) mod system;
 mod xboard;
 
 use std::fmt;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
+pub use ferric_process::Failure;
+use ferric_process::Process;
 use serde::{Deserialize, Serialize};
 
 pub use command::EngineCommand;
-pub(crate) use command::find_program;
-use process::Process;
-pub use process::end_engines_on_interrupt;
 use xboard::Xboard;
 
 /// How long an engine may take over anything that is not a search.
 const PATIENCE: Duration = Duration::from_secs(20);
 
-/// Why an engine gave no answer. After a failure the engine must be started anew.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Failure {
-    /// It exited, or closed its output.
-    #[error("crashed ({0})")]
-    Crashed(String),
-    /// It stayed silent for too long.
-    #[error("did not answer in time")]
-    Hung,
-    /// It printed a line that no UCI message could fill.
-    #[error("printed a line of over {} bytes", process::MAX_LINE)]
-    Babbled,
+/// Makes Ctrl-C and SIGTERM end every engine, even a hung one, and then this program. Without it,
+/// engines end when they find their input closed.
+pub fn end_engines_on_interrupt() {
+    // This fails where a signal is ignored, as under nohup; that choice stands.
+    let _ = ctrlc::try_set_handler(|| ferric_process::end_all_and_exit(130));
 }
 
 /// A search's score, for the side to move.
@@ -185,7 +173,7 @@ impl Engine {
     /// Starts the engine, shakes hands and sets its options. An option that it lacks is an error,
     /// since a misspelt one would spoil a measurement silently.
     pub fn start(command: &EngineCommand) -> anyhow::Result<Self> {
-        let process = Process::spawn(command)
+        let process = Process::start_apart(command.to_command().stderr(Stdio::null()))
             .with_context(|| format!("cannot run `{command}`; give the path of a UCI engine"))?;
         let mut engine =
             Self { process, name: command.file_name(), declared: Vec::new(), xboard: None };
@@ -289,6 +277,12 @@ impl Engine {
         let deadline = Instant::now() + PATIENCE;
         while self.process.read_line(deadline)?.trim() != answer {}
         Ok(())
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.process.dismiss("quit\n");
     }
 }
 

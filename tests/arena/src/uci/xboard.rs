@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use super::process::Process;
+use ferric_process::Process;
+
 use super::{Answer, Declared, Engine, Failure, PATIENCE, Score};
 
 pub(super) struct Xboard {

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use rustdoc_types::{Crate, FORMAT_VERSION};
 use serde_json::Value;
 
-use crate::tools::{cargo, output, root};
+use crate::tools::{cargo, root};
 use names::{Names, public_items};
 use syntax::Syntax;
 
@@ -50,7 +50,7 @@ fn document() -> Result<Vec<Crate>> {
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
-    output(&mut doc)?;
+    ferric_command::read(&mut doc)?;
     let mut files: Vec<_> =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.retain(|file| file.extension() == Some("json".as_ref()));

@@ -1,10 +1,10 @@
-//! An emulator's process: found, started, talked to under a time limit, and always ended.
+//! An emulator's process: kept from the user's settings, and quoted when it fails.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Write};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
@@ -17,10 +17,7 @@ const QUOTED_LINES: usize = 8;
 
 /// The first of `names` that is on PATH, or in Debian's folder for games.
 pub(super) fn find(names: &[&str]) -> Result<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders: Vec<_> = std::env::split_paths(&path).chain(["/usr/games".into()]).collect();
-    let mut places = names.iter().flat_map(|name| folders.iter().map(move |at| at.join(name)));
-    places.find(|place| place.is_file()).with_context(|| {
+    names.iter().find_map(|name| ferric_command::find(name)).with_context(|| {
         format!("{} is not on PATH; `./x boot` installs it, or names what to install", names[0])
     })
 }
@@ -41,44 +38,33 @@ pub(super) fn command(names: &[&str], folder: &Path) -> Result<Command> {
 
 pub(super) struct Process {
     name: String,
-    child: Child,
-    /// Standard output and standard error together.
-    lines: Receiver<String>,
+    running: ferric_process::Process,
     recent: VecDeque<String>,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> Result<Self> {
-        let name = command.get_program().display().to_string();
-        let (output, writer) = std::io::pipe()?;
-        command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
         #[cfg(target_os = "linux")]
         end_with_this_thread(&mut command);
-        let child = command.spawn().with_context(|| format!("cannot start {name}"))?;
-        let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || {
-            let mut lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
-        });
-        Ok(Self { name, child, lines, recent: VecDeque::new() })
+        let running = ferric_process::Process::start_logging(&mut command)
+            .map_err(|error| ferric_command::why_not_started(&command, error))?;
+        let name = command.get_program().display().to_string();
+        Ok(Self { name, running, recent: VecDeque::new() })
     }
 
     pub fn send(&mut self, text: &str) -> Result<()> {
-        let input = self.child.stdin.as_mut().context("standard input is closed")?;
-        input.write_all(text.as_bytes()).map_err(|_| self.failure("stopped reading"))
+        self.running.send(text).map_err(|failure| self.failure(failure))
     }
 
     /// Reads up to a line that holds `marker`, and returns what follows the marker.
     pub fn expect(&mut self, marker: &str) -> Result<String> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(line) => match line.split_once(marker) {
-                    Some((_, rest)) => return Ok(rest.trim().to_owned()),
-                    None => self.remember(line),
-                },
-                Err(RecvTimeoutError::Timeout) => return Err(self.failure("did not answer")),
-                Err(RecvTimeoutError::Disconnected) => return Err(self.failure("ended early")),
+            let line = self.running.read_line(deadline).map(Cow::into_owned);
+            let line = line.map_err(|failure| self.failure(failure))?;
+            match line.split_once(marker) {
+                Some((_, rest)) => return Ok(rest.trim().to_owned()),
+                None => self.remember(line),
             }
         }
     }
@@ -90,7 +76,7 @@ impl Process {
             if let Some(found) = attempt() {
                 return Ok(found);
             }
-            if self.child.try_wait()?.is_some() {
+            if self.running.has_ended() {
                 return Err(self.failure("ended early"));
             }
             std::thread::sleep(Duration::from_millis(50));
@@ -100,20 +86,13 @@ impl Process {
 
     /// Waits for the end that has been asked for.
     pub fn wait(&mut self) -> Result<()> {
-        loop {
-            match self.lines.recv_timeout(PATIENCE) {
-                Ok(line) => self.remember(line),
-                Err(RecvTimeoutError::Timeout) => return Err(self.failure("did not end")),
-                Err(RecvTimeoutError::Disconnected) => return Ok(self.child.wait().map(drop)?),
-            }
-        }
+        let ended = self.running.finish(Instant::now() + PATIENCE);
+        ended.map(drop).map_err(|_| self.failure("did not end"))
     }
 
     /// An error that quotes the last of the output.
-    pub fn failure(&mut self, what: &str) -> anyhow::Error {
-        while let Ok(line) = self.lines.try_recv() {
-            self.remember(line);
-        }
+    pub fn failure(&mut self, what: impl Display) -> anyhow::Error {
+        self.running.take_unread().lines().for_each(|line| self.remember(line.to_owned()));
         anyhow!("{} {what}. It last said:\n{}", self.name, self.recent.make_contiguous().join("\n"))
     }
 
@@ -122,14 +101,6 @@ impl Process {
             self.recent.pop_front();
         }
         self.recent.push_back(line);
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Both fail only if it has ended already.
-        self.child.kill().ok();
-        self.child.wait().ok();
     }
 }
 
