@@ -5,6 +5,7 @@ use std::ops::Deref;
 use anyhow::{Context, Result, ensure};
 use ferric_arena::ladder::scale::{Opponent, Scale, Step};
 use ferric_arena::ladder::{Length, Level, Report, Rung, VERSION};
+use ferric_machine::Description;
 use serde_json::{Value, json};
 
 use crate::format::{self, Files, SIM_IMAGE, STRENGTH};
@@ -65,8 +66,8 @@ fn rating_text(level: &Level) -> Option<String> {
 }
 
 pub fn c64_seconds(level: &Level) -> Option<f64> {
-    let machines = &level.cost.as_ref()?.machines;
-    Some(machines.iter().find(|machine| machine.name == "Commodore 64")?.seconds)
+    let (machines, c64) = (&level.cost.as_ref()?.machines, Description::of("c64")?);
+    Some(machines.iter().find(|machine| machine.name == c64.name)?.seconds)
 }
 
 /// `1234567` as `1,234,567`.
