@@ -18,6 +18,7 @@ mod error;
 mod graph;
 mod inspect;
 mod narrow;
+mod pages;
 mod parse;
 mod pass;
 mod pipeline;

@@ -7,12 +7,15 @@ pub enum Pass {
     Prune,
     Phis,
     Legalize,
+    Chains,
     Diamonds,
     Conditions,
     Edges,
+    Profile,
+    Inline,
+    Thread,
     Ranges,
     Pointers,
-    Profile,
     Split,
     Sweep,
     Alias,
@@ -28,6 +31,7 @@ pub enum Pass {
     Select,
     Peephole,
     Frames,
+    Merge,
     Emit,
 }
 
@@ -35,9 +39,9 @@ impl Pass {
     pub const ALL: [Self; Self::Emit as usize + 1] = {
         use Pass::*;
         [
-            Parse, Prune, Phis, Legalize, Diamonds, Conditions, Edges, Ranges, Pointers, Profile,
-            Split, Sweep, Alias, Calls, Defer, Schedule, Statics, Pairs, Coalesce, Flow, Fold,
-            Recursion, Select, Peephole, Frames, Emit,
+            Parse, Prune, Phis, Legalize, Chains, Diamonds, Conditions, Edges, Profile, Inline,
+            Thread, Ranges, Pointers, Split, Sweep, Alias, Calls, Defer, Schedule, Statics, Pairs,
+            Coalesce, Flow, Fold, Recursion, Select, Peephole, Frames, Merge, Emit,
         ]
     };
 

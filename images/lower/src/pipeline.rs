@@ -14,12 +14,15 @@ use crate::narrow::{self, calls, coalesce, defer, flow, fold, liveness, pairs, s
 use crate::pass::Pass;
 use crate::split::{ARGUMENT_BYTES, split};
 use crate::weights::{self, Weights};
+use crate::wide::inline::Inliner;
+use crate::wide::profile::{self, Profile};
 use crate::wide::ranges::Ranges;
 use crate::wide::runtime::Runtime;
 use crate::wide::{
-    self, Address, Callee, Global, Module, Storage, branches, legalize, phis, pointers, profile,
+    self, Address, Callee, Global, Module, Storage, branches, chains, legalize, phis, pointers,
+    thread,
 };
-use crate::{Options, Output, asm, cold, emit, parse, select};
+use crate::{Options, Output, asm, cold, emit, pages, parse, select};
 
 struct Pipeline<'a> {
     options: &'a Options,
@@ -39,9 +42,8 @@ pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Out
     let (reach, callees_first) = Default::default();
     let mut this = Pipeline { options, inspector, module, reach, callees_first };
     this.reduce(&runtime)?;
+    let profile = this.rehearse(&runtime)?;
     let backward = this.follow_pointers()?;
-    let profile = profile::run(&mut this.module, &runtime)?;
-    this.each_wide(Pass::Profile, |_| {})?;
 
     // 2. Split into bytes.
     let arguments = add_static(&mut this.module, "ferric_args", ARGUMENT_BYTES);
@@ -56,16 +58,19 @@ pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Out
         this.inspector.analysis(Pass::Alias, &function.rust_name, print)?;
     }
     let callers_first: Vec<usize> = this.callees_first.iter().rev().copied().collect();
-    let runs = match profile {
-        Some(calls) => weights::measured_calls(&calls, &this.reach),
+    let runs = match &profile {
+        Some(profile) => weights::measured_calls(profile, &this.reach),
         None => weights::guessed_calls(&this.module, &functions, &callers_first, &this.reach),
     };
 
+    let crossings = profile.map(|profile| pages::survey(&functions, &runs, &profile));
+
     // 3. Compile each function, once its callees have chosen their conventions.
-    let compiled = this.compile(functions, &memory, &runs, depth)?;
+    let mut compiled = this.compile(functions, &memory, &runs, depth)?;
 
     // 4. Place the variables, and print.
-    let homes = this.place(&compiled, &memory)?;
+    let homes = this.place(&mut compiled, &memory)?;
+    let homes = Homes { crossings: crossings.unwrap_or_default(), ..homes };
     let output = emit::emit(&emit::Program {
         module: &this.module,
         functions: &compiled,
@@ -93,24 +98,57 @@ impl Pipeline<'_> {
         self.each_wide(Pass::Prune, |function| branches::prune(function, checked))?;
         self.each_wide(Pass::Phis, phis::run)?;
         self.each_wide(Pass::Legalize, |function| legalize::run(function, runtime))?;
+        self.each_wide(Pass::Chains, chains::run)?;
         self.each_wide(Pass::Diamonds, branches::expand_selects)?;
         self.each_wide(Pass::Conditions, branches::short_circuit)?;
         self.each_wide(Pass::Edges, branches::isolate_edges)?;
-        for function in &self.module.functions {
-            let print =
-                || wide::print::function(&self.module, function, Some(&Ranges::new(function)));
-            self.inspector.analysis(Pass::Ranges, &function.rust_name, print)?;
-        }
+        self.find_calls();
+        Ok(())
+    }
+
+    fn find_calls(&mut self) {
         let reach = graph::closure(&self.module.call_graph());
         // A caller reaches all that its callee does, and one more unless they are in one cycle.
         self.callees_first = reach[0].iter().filter(|&f| f != 0).chain([0]).collect();
         self.callees_first.sort_by_key(|&f| reach[f].iter().filter(|&callee| callee != f).count());
         self.reach = reach;
-        Ok(())
+    }
+
+    /// Takes a profile, inlines by it, and takes another of the result.
+    fn rehearse(&mut self, runtime: &Runtime) -> Result<Option<Profile>> {
+        let checked = self.options.checked;
+        let profile = profile::run(&mut self.module, runtime)?;
+        self.each_wide(Pass::Profile, |_| {})?;
+        if let Some(profile) = profile {
+            let functions = &self.module.functions;
+            let fixed = (0..functions.len()).filter(|&f| functions[f].section.is_some()).collect();
+            let weights = weights::measured_blocks(&profile, &self.reach);
+            Inliner {
+                reach: &self.reach,
+                callees_first: &self.callees_first,
+                fixed: &fixed,
+                weights,
+            }
+            .run(&mut self.module);
+        }
+        self.each_wide(Pass::Inline, |function| branches::prune(function, checked))?;
+        self.each_wide(Pass::Thread, |function| {
+            thread::run(function);
+            branches::prune(function, checked);
+            branches::short_circuit(function);
+            branches::isolate_edges(function);
+        })?;
+        self.find_calls();
+        profile::run(&mut self.module, runtime)
     }
 
     /// Returns how far back a pointer may step in each static.
     fn follow_pointers(&mut self) -> Result<Vec<u16>> {
+        for function in &self.module.functions {
+            let print =
+                || wide::print::function(&self.module, function, Some(&Ranges::new(function)));
+            self.inspector.analysis(Pass::Ranges, &function.rust_name, print)?;
+        }
         pointers::check_recursive_frames(&self.module, &self.reach)?;
         let backward = pointers::backward_reach(&self.module);
         for function in &self.module.functions {
@@ -184,27 +222,21 @@ impl Pipeline<'_> {
 
     fn place(
         &mut self,
-        compiled: &BTreeMap<usize, asm::Function>,
+        compiled: &mut BTreeMap<usize, asm::Function>,
         memory: &Memory,
     ) -> Result<Homes> {
         let module = &self.module;
-        let movable = |address: Address| {
-            let global = address.global.map(|global| &module.globals[usize::from(global)]);
-            let writable =
-                |global: &&Global| matches!(global.storage, Storage::Variable | Storage::Frame(_));
-            let starts_zero = |global: &Global| {
-                let first = global.bytes.get(usize::from(address.offset));
-                global.addresses.is_empty() && first == Some(&0)
-            };
-            memory.is_private(address) && global.filter(writable).is_some_and(starts_zero)
-        };
         let zero_page = self.options.zero_page_bytes.min(256).saturating_sub(ARGUMENT_BYTES as u16);
-        let homes = frames::allocate(compiled, &self.reach, movable, zero_page)?;
+        let homes = frames::allocate(compiled, &self.reach, memory, zero_page)?;
         let placement = Placement::new(compiled, &homes, &self.reach);
-        for (&index, function) in compiled {
+        for (&index, function) in compiled.iter() {
             let print = || asm::print::function(module, index, function, Some(&homes));
             let name = &module.functions[index].rust_name;
             self.inspector.after(Pass::Frames, name, print, || placement.run(index))?;
+        }
+        for (&index, function) in compiled {
+            asm::merge::run(index, function, &homes);
+            self.inspector.asm(Pass::Merge, module, index, function)?;
         }
         Ok(homes)
     }

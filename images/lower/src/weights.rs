@@ -5,6 +5,7 @@
 
 use crate::graph::{self, Set};
 use crate::narrow::{Byte, Exit, Function, Place, Test};
+use crate::wide::profile::Profile;
 use crate::wide::{Callee, Module};
 
 const BYTE: u64 = 64;
@@ -83,11 +84,27 @@ fn spread(function: &Function, odds: &[[f64; 2]]) -> Vec<f64> {
     runs
 }
 
-/// How often each function runs for one call of a recursive function, from a profile.
-pub fn measured_calls(calls: &[u64], reach: &[Set]) -> Vec<f64> {
-    let recursive = (0..calls.len()).filter(|&index| reach[index].contains(index));
-    let unit = recursive.map(|index| calls[index]).sum::<u64>().max(1) as f64;
-    calls.iter().map(|&calls| if calls == 0 { COLD } else { calls as f64 / unit }).collect()
+/// The calls of recursive functions in a profile, by which its other counts are measured.
+fn unit(profile: &Profile, reach: &[Set]) -> f64 {
+    let recursive = (0..reach.len()).filter(|&index| reach[index].contains(index));
+    recursive.map(|index| profile.runs[index][0]).sum::<u64>().max(1) as f64
+}
+
+/// The weight of each block of the wide form.
+pub fn measured_blocks(profile: &Profile, reach: &[Set]) -> Vec<Vec<u64>> {
+    let unit = unit(profile, reach);
+    let weight = |&runs: &u64| ((runs as f64 / unit).min(MOST) * ONCE) as u64;
+    profile.runs.iter().map(|blocks| blocks.iter().map(weight).collect()).collect()
+}
+
+/// How often each function runs for one call of a recursive function.
+pub fn measured_calls(profile: &Profile, reach: &[Set]) -> Vec<f64> {
+    let unit = unit(profile, reach);
+    profile
+        .runs
+        .iter()
+        .map(|runs| if runs[0] == 0 { COLD } else { runs[0] as f64 / unit })
+        .collect()
 }
 
 /// The same without a profile. `order` has callers first.

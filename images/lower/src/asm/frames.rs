@@ -1,5 +1,6 @@
 //! Gives each variable an address. Variables share a byte unless both can be live at once, in one
-//! function or across a call. The busiest bytes, private bytes of statics among them, get zero page.
+//! function or across a call. The busiest bytes, private bytes of statics among them, get zero page,
+//! and what is left of it goes to small arrays.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,9 +8,10 @@ use super::liveness::{FIRST_VAR, Liveness, effects, resource};
 use super::{Arg, Function};
 use crate::error::{Error, Result};
 use crate::graph::Set;
+use crate::narrow::alias::Memory;
 use crate::narrow::{Byte, Var};
-use crate::weights;
 use crate::wide::{Address, Callee};
+use crate::{pages, weights};
 
 /// A function and one of its variables.
 pub type Local = (usize, Var);
@@ -25,6 +27,8 @@ pub struct Homes {
     pub locals: BTreeMap<Local, Home>,
     /// The bytes that leave their statics for zero page.
     pub statics: BTreeMap<Address, u16>,
+    /// The statics whose place in a page matters.
+    pub crossings: BTreeMap<usize, pages::Costs>,
     pub zero_page_bytes: u16,
     pub frame_bytes: u16,
 }
@@ -46,11 +50,11 @@ struct Slot {
     weight: u64,
 }
 
-/// `reach` is what each function calls; `movable` says whether a byte may leave its static.
+/// `reach` is what each function calls.
 pub fn allocate(
     functions: &BTreeMap<usize, Function>,
     reach: &[Set],
-    movable: impl Fn(Address) -> bool,
+    memory: &Memory,
     zero_page_bytes: u16,
 ) -> Result<Homes> {
     // An outgoing variable is the callee's parameter under another name.
@@ -73,7 +77,7 @@ pub fn allocate(
         for block in &function.blocks {
             for asm in &block.code {
                 match asm.arg {
-                    Arg::Byte(Byte::Static(at)) if movable(at) => {
+                    Arg::Byte(Byte::Static(at)) if memory.can_move(at) => {
                         *statics.entry(at).or_default() += weights::cost((1, 1), block.weight);
                     }
                     Arg::Indirect(pair) => _ = pairs.insert(pair.map(|half| (index, half))),
@@ -113,12 +117,45 @@ pub fn allocate(
         }
         homes.zero_page_bytes += u16::from(room);
     }
+    move_arrays(functions, memory, zero_page_bytes, &mut homes);
     for (alias, local) in names {
         if let Some(&home) = homes.locals.get(&local) {
             homes.locals.insert(alias, home);
         }
     }
     Ok(homes)
+}
+
+/// Fills the rest of zero page with the arrays that save the most for their length.
+fn move_arrays(
+    functions: &BTreeMap<usize, Function>,
+    memory: &Memory,
+    zero_page_bytes: u16,
+    homes: &mut Homes,
+) {
+    let mut savings: BTreeMap<Address, u64> = BTreeMap::new();
+    for block in functions.values().flat_map(|function| &function.blocks) {
+        for asm in &block.code {
+            let (at, cycles) = match asm.arg {
+                Arg::Byte(Byte::Static(at)) => (at, 1),
+                Arg::Indexed(at, _) if asm.has_short_form() => (at, asm.writes_memory().into()),
+                _ => continue,
+            };
+            *savings.entry(at).or_default() += weights::cost((cycles, 1), block.weight);
+        }
+    }
+    let mut arrays = memory.movable_arrays();
+    let saving = |&(start, bytes): &(Address, u16)| {
+        savings.range(start..start.plus(bytes)).map(|it| it.1).sum::<u64>() / u64::from(bytes)
+    };
+    arrays.sort_by_key(|array| std::cmp::Reverse(saving(array)));
+    for (start, bytes) in arrays.into_iter().filter(|array| saving(array) > 0) {
+        let first = homes.zero_page_bytes;
+        if first + bytes <= zero_page_bytes {
+            homes.statics.extend((0..bytes).map(|offset| (start.plus(offset), first + offset)));
+            homes.zero_page_bytes += bytes;
+        }
+    }
 }
 
 /// Records the weights and conflicts of one function's variables.

@@ -2,6 +2,7 @@
 
 pub mod frames;
 pub mod liveness;
+pub mod merge;
 pub mod peephole;
 pub mod print;
 pub mod verify;
@@ -86,6 +87,11 @@ impl Asm {
                     | AbsorbCarry
                     | DecIfBorrow
             )
+    }
+
+    /// Whether it is a byte shorter when its argument is in zero page. Only `ldx` has `zp,y`.
+    pub fn has_short_form(&self) -> bool {
+        !matches!(self.arg, Arg::Indexed(_, Y)) || self.op == Mnemonic::Load(X)
     }
 
     /// Typical cycles, and bytes, with variables taken to be in zero page and statics not.

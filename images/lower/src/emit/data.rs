@@ -5,12 +5,12 @@ use std::fmt::Write;
 
 use super::names::{ARGUMENTS, Names};
 use super::{Program, gates};
-use crate::Symbol;
 use crate::asm::Arg;
 use crate::graph::Set;
 use crate::narrow::Byte;
 use crate::split::ARGUMENT_BYTES;
 use crate::wide::{Global, Storage};
+use crate::{Symbol, pages};
 
 pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) {
     let globals = &program.module.globals;
@@ -25,7 +25,8 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
     let frames = format!(".export frames, frames_end\nframes:\t.res {frame_bytes}\nframes_end:\n");
     segments.extend([("BSS", frames), ("PAGES", String::new())]);
     let mut cold = String::new();
-    for (index, global) in used.iter().map(|index| (index, &globals[index])) {
+    for (index, padding) in order(program, &used) {
+        let global = &globals[index];
         if global.storage == Storage::External || is_overlaid(global) {
             continue;
         }
@@ -35,8 +36,9 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
                 opening = format!(".segment \"{}\"\n", gates::segment(program, part));
                 &mut cold
             }
-            None => segments.entry(segment(global)).or_default(),
+            None => segments.entry(segment(global, padding.is_some())).or_default(),
         };
+        text.extend(padding.filter(|&bytes| bytes > 0).map(|bytes| format!("\t.res {bytes}\n")));
         if global.align > 1 {
             opening = format!(".align {}\n", global.align);
         }
@@ -54,6 +56,7 @@ pub fn print(program: &Program<'_>, names: &Names<'_>) -> (String, Vec<Symbol>) 
                 let length = format!("{cleared}_length = * - {cleared}");
                 _ = writeln!(out, "\n.segment \"{segment}\"\n{align}{cleared}:\n{text}{length}");
             }
+            "TABLES" => _ = write!(out, "\n.segment \"TABLES\"\n.align 256\n{text}"),
             _ => _ = write!(out, "\n.segment \"{segment}\"\n{text}"),
         }
     }
@@ -68,9 +71,36 @@ fn is_overlaid(global: &Global) -> bool {
     matches!(global.storage, Storage::Frame(_)) && global.align <= 1
 }
 
-fn segment(global: &Global) -> &str {
+/// The statics in the order of printing. Those that `pages` places come last, with their padding.
+fn order(program: &Program<'_>, used: &Set) -> Vec<(usize, Option<usize>)> {
+    let globals = &program.module.globals;
+    let mut placed = Vec::new();
+    for (plain, paged) in [("BSS", "PAGES"), ("RODATA", "TABLES")] {
+        let inside = |name| {
+            let is_printed = |it: &Global| it.storage != Storage::External && !is_overlaid(it);
+            let in_view = used.iter().filter(|&index| program.cold.part_of_static(index).is_none());
+            let all = in_view.map(|index| (index, &globals[index]));
+            all.filter(move |it| is_printed(it.1) && segment(it.1, false) == name)
+        };
+        let end = inside(paged).fold(0_usize, |end, (_, global)| {
+            end.next_multiple_of(global.align.max(1) as usize) + global.bytes.len()
+        });
+        let item = |(global, it): (usize, &Global)| pages::Item {
+            global,
+            bytes: it.bytes.len(),
+            costs: program.homes.crossings.get(&global),
+        };
+        let items = inside(plain).filter(|it| it.1.section.is_none()).map(item);
+        placed.extend(pages::arrange(end, items.collect()));
+    }
+    let others = used.iter().filter(|&index| placed.iter().all(|it| it.0 != index));
+    let placed = placed.iter().map(|&(index, padding)| (index, Some(padding)));
+    others.map(|index| (index, None)).chain(placed).collect()
+}
+
+fn segment(global: &Global, is_placed: bool) -> &str {
     let cleared = global.is_zero() && global.storage != Storage::Constant;
-    global.section.as_deref().unwrap_or(match (global.align > 1, cleared) {
+    global.section.as_deref().unwrap_or(match (global.align > 1 || is_placed, cleared) {
         (true, true) => "PAGES",
         (true, false) => "TABLES",
         (false, true) => "BSS",

@@ -2,6 +2,7 @@
 
 use super::{Line, Program};
 use crate::asm::frames::Home;
+use crate::asm::print::letter;
 use crate::asm::{Arg, Asm, Mnemonic};
 use crate::narrow::{Byte, Var};
 use crate::wide::{Address, Callee, Storage};
@@ -65,15 +66,19 @@ impl<'a> Names<'a> {
         home(self.0.homes.locals[&(function, var)])
     }
 
-    fn operand(&self, function: usize, arg: &Arg) -> Line {
+    fn operand(&self, function: usize, asm: &Asm) -> Line {
         let line = |text, bytes| Line { text, bytes };
-        match *arg {
+        match asm.arg {
             Arg::None => line(String::new(), 1),
             Arg::Byte(Byte::Const(value)) => line(format!("#{value}"), 2),
             Arg::Byte(Byte::Low(address)) => line(format!("#<({})", self.expression(address)), 2),
             Arg::Byte(Byte::High(address)) => line(format!("#>({})", self.expression(address)), 2),
             Arg::Byte(Byte::Var(var)) => self.var(function, var),
             Arg::Byte(Byte::Static(address)) | Arg::Volatile(address) => self.address(address),
+            Arg::Indexed(base, reg) if self.0.homes.statics.contains_key(&base) => {
+                let (force, bytes) = if asm.has_short_form() { ("", 2) } else { ("a:", 3) };
+                line(format!("{force}{},{}", self.address(base).text, letter(reg)), bytes)
+            }
             Arg::Indexed(base, reg) => {
                 // In zero page, the sum would wrap within the page.
                 let storage = base.global.map(|g| self.0.module.globals[usize::from(g)].storage);
@@ -93,22 +98,13 @@ impl<'a> Names<'a> {
 
     pub fn line(&self, function: usize, asm: &Asm) -> Line {
         use Mnemonic::*;
-        let (mnemonic, extra) = match asm.op {
-            Load(reg) => (format!("ld{}", letter(reg)), 0),
-            Store(reg) => (format!("st{}", letter(reg)), 0),
-            Transfer(from, to) => (format!("t{}{}", letter(from), letter(to)), 0),
-            Compare(reg) => (["cmp", "cpx", "cpy"][reg].to_owned(), 0),
-            Up(reg) => (format!("in{}", letter(reg)), 0),
-            Down(reg) => (format!("de{}", letter(reg)), 0),
-            IncIfZero => ("inc_if_zero".to_owned(), 2),
-            IncIfCarry => ("inc_if_carry".to_owned(), 2),
-            AbsorbCarry => ("absorb_carry".to_owned(), 3),
-            DecIfBorrow => ("dec_if_borrow".to_owned(), 2),
-            FixSign => ("fix_sign".to_owned(), 3),
-            plain => (format!("{plain:?}").to_lowercase(), 0),
+        let extra = match asm.op {
+            IncIfZero | IncIfCarry | DecIfBorrow => 2,
+            AbsorbCarry | FixSign => 3,
+            _ => 0,
         };
-        let Line { text, bytes } = self.operand(function, &asm.arg);
-        Line { text: format!("{mnemonic} {text}").trim_end().to_owned(), bytes: bytes + extra }
+        let Line { text, bytes } = self.operand(function, asm);
+        Line { text: format!("{} {text}", asm.op).trim_end().to_owned(), bytes: bytes + extra }
     }
 }
 
@@ -117,8 +113,4 @@ fn home(home: Home) -> Line {
         Home::ZeroPage(slot) => Line { text: format!("zp+{slot}"), bytes: 2 },
         Home::Frames(slot) => Line { text: format!("frames+{slot}"), bytes: 3 },
     }
-}
-
-fn letter(reg: usize) -> char {
-    ['a', 'x', 'y'][reg]
 }

@@ -66,7 +66,7 @@ fn each_pass_has_an_example() {
 fn a_bad_name_gets_the_choices() {
     let ir = "define void @ferric_main() {\nret void\n}";
     let error = |function, pass| dump(ir, &Options::default(), function, pass).unwrap_err();
-    assert!(error("main", "splat").to_string().contains("profile, split, sweep"));
+    assert!(error("main", "splat").to_string().contains("pointers, split, sweep"));
     assert!(error("mane", "split").to_string().contains("\n  ferric_main\n"));
     assert!(error("multiply8", "split").to_string().contains("is never called"));
 }

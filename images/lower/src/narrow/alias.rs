@@ -2,19 +2,25 @@
 //!
 //! A byte of a static is *private* if it is only ever named outright: no index and no pointer
 //! reaches it. Such a byte can be kept in a register across other stores, and can leave its
-//! static for zero page.
+//! static for zero page. So can a whole array that indexes reach, if no pointer does.
 
 use std::collections::BTreeSet;
 
 use super::{Byte, Function, Inst, Place};
 use crate::graph::Set;
-use crate::wide::{Address, Callee, Module, Storage, print};
+use crate::wide::{Address, Callee, Global, Module, Storage, print};
 
 #[derive(Default)]
 pub struct Memory {
     /// For each static, the bytes that are not private.
     shared: Vec<Set>,
+    /// For each static, the bytes that a pointer or assembly may reach.
+    pinned: Vec<Set>,
+    /// Where each indexed access can fall: a static, and a range of its bytes.
+    spans: BTreeSet<(usize, usize, usize)>,
     constant: Set,
+    /// For each static, the bytes that are writable and start as zero, as zero page does.
+    zeros: Vec<Set>,
     /// For each function, the private bytes that it or its callees write.
     writes: Vec<BTreeSet<Address>>,
 }
@@ -24,6 +30,7 @@ impl Memory {
     /// function calls.
     pub fn new(module: &Module, functions: &[Function], backward: &[u16], reach: &[Set]) -> Self {
         let mut shared = vec![Set::default(); module.globals.len()];
+        let (mut pinned, mut spans) = (shared.clone(), BTreeSet::new());
         let mut share = |address: Address, last: Option<u8>| {
             let Some(global) = address.global.map(usize::from) else { return };
             let size = module.globals[global].bytes.len();
@@ -33,6 +40,11 @@ impl Memory {
                 Some(last) => start..size.min(start + usize::from(last) + 1),
                 None => start.min(backward.get(global).map_or(0, |&at| at.into()))..size,
             };
+            if last.is_some_and(|last| last > 0) && start < size {
+                spans.insert((global, range.start, range.end));
+            } else {
+                range.clone().for_each(|offset| _ = pinned[global].insert(offset));
+            }
             range.for_each(|offset| _ = shared[global].insert(offset));
         };
         for (index, global) in module.globals.iter().enumerate() {
@@ -65,8 +77,17 @@ impl Memory {
             (0..functions.len()).map(|f| reach[f].iter().chain([f]).flat_map(own).collect());
         let constants =
             module.globals.iter().enumerate().filter(|g| g.1.storage == Storage::Constant);
+        let zeros = |global: &Global| match global.storage {
+            Storage::Variable | Storage::Frame(_) if global.addresses.is_empty() => {
+                (0..global.bytes.len()).filter(|&offset| global.bytes[offset] == 0).collect()
+            }
+            _ => Set::default(),
+        };
         Self {
             shared,
+            pinned,
+            spans,
+            zeros: module.globals.iter().map(zeros).collect(),
             constant: constants.map(|(index, _)| index).collect(),
             writes: writes.collect(),
         }
@@ -75,6 +96,30 @@ impl Memory {
     pub fn is_private(&self, address: Address) -> bool {
         let shared = address.global.and_then(|global| self.shared.get(usize::from(global)));
         shared.is_some_and(|shared| !shared.contains(address.offset.into()))
+    }
+
+    /// Whether a byte may leave its static for zero page.
+    pub fn can_move(&self, address: Address) -> bool {
+        let zeros = address.global.and_then(|global| self.zeros.get(usize::from(global)));
+        self.is_private(address) && zeros.is_some_and(|zeros| zeros.contains(address.offset.into()))
+    }
+
+    /// The start and length of each run of bytes that indexes reach, and that can move as one.
+    pub fn movable_arrays(&self) -> Vec<(Address, u16)> {
+        let mut runs: Vec<(usize, usize, usize)> = Vec::new();
+        for &(global, start, end) in &self.spans {
+            match runs.last_mut() {
+                Some(run) if run.0 == global && start < run.2 => run.2 = run.2.max(end),
+                _ => runs.push((global, start, end)),
+            }
+        }
+        let is_free = |&(global, start, end): &(usize, usize, usize)| {
+            (start..end)
+                .all(|at| self.zeros[global].contains(at) && !self.pinned[global].contains(at))
+        };
+        let array =
+            |(global, start, end)| (Address::of(global).plus(start as u16), (end - start) as u16);
+        runs.into_iter().filter(is_free).map(array).collect()
     }
 
     /// The shared bytes of each static, and the private ones that `function` may write.

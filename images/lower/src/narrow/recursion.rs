@@ -1,6 +1,7 @@
 //! Makes recursion safe with static frames. Each variable that lives across a recursive call gets
 //! a column with one byte for each depth; it is saved there before the call and restored after.
-//! A variable that has not changed since it was last saved is not saved again.
+//! A variable that has not changed since it was last saved is not saved again, and a call across
+//! which nothing lives does not count towards the depth, unless the build checks that.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -64,7 +65,11 @@ impl Recursion<'_> {
                     restores.push(Inst::copy(byte, column));
                 }
                 let call = self.pass(function, inst, callee, &mut insts);
-                insts.extend([step(1), call, step(0xff)]);
+                if restores.is_empty() && !self.checked {
+                    insts.push(call);
+                } else {
+                    insts.extend([step(1), call, step(0xff)]);
+                }
                 // The bytes of a long result wait in zero page, which the restores leave alone.
                 insts.extend(restores);
             }

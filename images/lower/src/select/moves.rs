@@ -64,7 +64,10 @@ impl<'a> Search<'a> {
 
     pub fn emit(&mut self, path: Path, op: Mnemonic, arg: Arg) -> Path {
         let asm = Asm { op, arg };
-        let cost = path.cost + weights::cost(asm.price(), self.weight);
+        let is_near = matches!(asm.arg, Arg::Byte(Byte::Static(at)) if self.memory.can_move(at));
+        let (cycles, bytes) = asm.price();
+        let price = (cycles - u64::from(is_near), bytes - u64::from(is_near));
+        let cost = path.cost + weights::cost(price, self.weight);
         self.code.push((path.tail, asm));
         Path { cost, tail: Some(self.code.len() as u32 - 1), ..path }
     }

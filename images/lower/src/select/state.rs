@@ -64,7 +64,7 @@ impl State {
 
     /// About how many cycles and bytes it takes to get to `goal`. Dead variables must be forgotten.
     pub fn distance(&self, goal: &Self) -> (u64, u64) {
-        let (mut memory, mut transfers, mut constants, mut statics) = (0, 0, 0, 0);
+        let (mut memory, mut transfers, mut constants) = (0, 0, 0);
         let mut through_memory = [false; 3];
         for reg in [A, X, Y] {
             let Some(wanted) = goal.holds[reg].filter(|&byte| self.holds[reg] != Some(byte)) else {
@@ -79,8 +79,7 @@ impl State {
             }
             self.holders(wanted).for_each(|from| through_memory[from] = true);
             match wanted {
-                Byte::Var(_) => memory += 1,
-                Byte::Static(_) => statics += 1,
+                Byte::Var(_) | Byte::Static(_) => memory += 1,
                 _ => constants += 1,
             }
         }
@@ -92,7 +91,7 @@ impl State {
                 memory += 1;
             }
         }
-        let cycles = 3 * memory + 2 * (transfers + constants) + 4 * statics;
-        (cycles, 2 * (memory + constants) + transfers + 3 * statics)
+        let cycles = 3 * memory + 2 * (transfers + constants);
+        (cycles, 2 * (memory + constants) + transfers)
     }
 }

@@ -16,6 +16,8 @@ pub struct Interpreter<'a> {
     steps_left: u64,
     /// For each function, how often each block ran, and how often it took a branch's first edge.
     pub counts: Vec<Vec<[u64; 2]>>,
+    /// For each byte of memory, how often a load from a computed address began there.
+    pub reads: Vec<u64>,
     /// Volatile accesses are taken to be hardware, and not memory.
     pub avoids_hardware: bool,
     /// A false `assume` or `range` is an error. Once passes have run, a fact may lack its inputs.
@@ -45,6 +47,7 @@ impl<'a> Interpreter<'a> {
             bases,
             steps_left: steps,
             counts,
+            reads: vec![0; 0x10000],
             avoids_hardware: false,
             checks_promises: false,
             met_hardware: false,
@@ -165,7 +168,11 @@ impl<'a> Interpreter<'a> {
             {
                 return self.hardware("a volatile access");
             }
-            Op::Load { address, .. } => self.load(read(address), byte_count(bits)),
+            Op::Load { address, .. } => {
+                let at = read(address);
+                self.reads[at as usize & 0xffff] += u64::from(matches!(address, Operand::Value(_)));
+                self.load(at, byte_count(bits))
+            }
             Op::Store { bits, value, address, .. } => {
                 self.store(read(address), byte_count(bits), read(value));
                 0

@@ -6,6 +6,8 @@
 pub mod arithmetic;
 pub mod branches;
 pub mod builder;
+pub mod chains;
+pub mod inline;
 pub mod interpret;
 pub mod legalize;
 pub mod phis;
@@ -14,6 +16,7 @@ pub mod print;
 pub mod profile;
 pub mod ranges;
 pub mod runtime;
+pub mod thread;
 pub mod verify;
 
 pub type Value = usize;
@@ -121,6 +124,21 @@ impl Op {
         matches!(self, Self::Store { .. } | Self::Call(..) | Self::Load { volatile: true, .. })
     }
 
+    fn visit_operands(&mut self, visit: &mut impl FnMut(&mut Operand)) {
+        match self {
+            Self::Binary(_, a, b)
+            | Self::Compare(Compare { a, b, .. })
+            | Self::Store { value: a, address: b, .. } => [a, b].into_iter().for_each(visit),
+            Self::Resize(a)
+            | Self::SignExtend(_, a)
+            | Self::Load { address: a, .. }
+            | Self::Lifetime { slot: a, .. } => visit(a),
+            Self::Select(condition, a, b) => [condition, a, b].into_iter().for_each(visit),
+            Self::Call(_, arguments) => arguments.iter_mut().for_each(|(_, a)| visit(a)),
+        }
+    }
+
+    /// Those whose values it needs.
     pub fn operands(&self) -> Vec<Operand> {
         match *self {
             Self::Binary(_, a, b) | Self::Compare(Compare { a, b, .. }) => vec![a, b],
@@ -168,6 +186,15 @@ pub struct Block {
 }
 
 impl Block {
+    pub fn visit_operands(&mut self, visit: &mut impl FnMut(&mut Operand)) {
+        self.phis.iter_mut().flat_map(|phi| &mut phi.inputs).for_each(|input| visit(&mut input.1));
+        self.insts.iter_mut().for_each(|inst| inst.op.visit_operands(visit));
+        self.facts.iter_mut().for_each(|fact| visit(&mut fact.0));
+        if let Exit::Branch(operand, ..) | Exit::Return(operand) = &mut self.exit {
+            visit(operand);
+        }
+    }
+
     pub fn successors(&self) -> Vec<usize> {
         match self.exit {
             Exit::Jump(to) => vec![to],

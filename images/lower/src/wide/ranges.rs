@@ -145,7 +145,14 @@ impl Ranges {
         if let Exit::Branch(condition, yes, _) = function.blocks[from].exit {
             facts.push((condition, to == yes));
         }
-        let range = self.narrowed(operand, from, 1);
+        let mut range = self.narrowed(operand, from, 1);
+        // A bounds check is on the byte, and the phi takes that byte widened.
+        if let Operand::Value(value) = operand
+            && let Some(Op::Resize(byte @ Operand::Value(narrower))) = self.definitions[value]
+            && self.widths[narrower] <= self.widths[value]
+        {
+            range = meet(range, self.on_edge(function, byte, from, to));
+        }
         self.comparisons(facts).iter().fold(range, |range, fact| self.apply(fact, operand, range))
     }
 
