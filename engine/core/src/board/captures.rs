@@ -1,6 +1,6 @@
 //! Generating captures and promotions to a queen, ranked by victim and then by attacker.
 
-use super::geometry::{DIAGONAL, FIRST_STEP, GAIN, KNIGHT, SLIDES, STEPS, STRAIGHT, by_role};
+use super::geometry::{DIAGONAL, GAIN, KNIGHT, STRAIGHT, by_role};
 use super::state::{NO_PASSANT, State};
 use super::types::{Piece, Role, Side, Square};
 use crate::column::Column;
@@ -28,10 +28,28 @@ impl State {
     }
 
     /// Pushes all that `push_specials` and `push_captures` give.
-    #[inline(always)]
+    #[inline(never)]
     pub fn push_forcing_moves(&mut self) {
         self.push_specials();
-        self.push_captures(self.us.king_slot(), self.list_end[self.us]);
+        self.push_captures(self.us.king_slot(), self.officers_end[self.us]);
+        // With the side a constant, a pawn that attacks nothing costs half as much.
+        if self.us == Side::WHITE {
+            self.push_captures_of_pawns(Side::WHITE, 16);
+        } else {
+            self.push_captures_of_pawns(Side::BLACK, -16);
+        }
+    }
+
+    #[inline(always)]
+    fn push_captures_of_pawns(&mut self, side: Side, forward: isize) {
+        let mut slot = self.officers_end[side];
+        while slot != self.list_end[side] {
+            if self.board.at_any(self.squares[slot], [forward - 1, forward + 1]).is_of(side.other())
+            {
+                self.push_pawn_captures(slot);
+            }
+            slot += 1;
+        }
     }
 
     /// Pushes the captures of the pieces from `slot` up to `end`, which is a later slot.
@@ -39,13 +57,17 @@ impl State {
     pub fn push_captures(&mut self, mut slot: u8, end: u8) {
         let them = self.us.other();
         loop {
-            if self.reaches[slot] != 0 {
-                self.push_officer_captures(slot, them);
-            } else if !self.squares[slot].is_marker() {
-                let ahead = self.squares[slot].plus(self.us.forward());
-                if Piece(self.board.near(ahead, -1).0 | self.board.near(ahead, 1).0).is_of(them) {
-                    self.push_pawn_captures(self.squares[slot], ahead);
-                }
+            let (from, reach) = (self.squares[slot], self.reaches[slot]);
+            if reach >= DIAGONAL {
+                self.push_slider_captures(slot, from, them);
+            } else if reach > KNIGHT {
+                self.push_leaps(from, [-17, -15, 15, 17], them);
+                self.push_leaps(from, [-16, -1, 1, 16], them);
+            } else if reach == KNIGHT {
+                self.push_leaps(from, [-33, -31, -18, -14], them);
+                self.push_leaps(from, [14, 18, 31, 33], them);
+            } else if !from.is_marker() {
+                self.push_pawn_captures(slot);
             }
             slot += 1;
             if slot == end {
@@ -55,27 +77,32 @@ impl State {
     }
 
     #[inline(always)]
-    fn push_officer_captures(&mut self, slot: u8, them: Side) {
-        let (from, reach) = (self.squares[slot], self.reaches[slot]);
-        if reach & SLIDES == 0 {
-            // Most kings and knights attack nothing, which one look at all eight squares shows.
-            let attacked = if reach == KNIGHT {
-                self.board.around(from, [14, 18, 31, 33])
-            } else {
-                self.board.around(from, [1, 15, 16, 17])
-            };
-            if attacked.is_of(them) {
-                self.push_leaper_captures(from);
-            }
-            return;
+    fn push_leaps(&mut self, from: Square, steps: [isize; 4], them: Side) {
+        // Most kings and knights attack nothing, which one look at four squares shows.
+        if self.board.at_any(from, steps).is_of(them) {
+            self.push_leap(from, steps[0], them);
+            self.push_leap(from, steps[1], them);
+            self.push_leap(from, steps[2], them);
+            self.push_leap(from, steps[3], them);
         }
-        if reach & DIAGONAL != 0 {
+    }
+
+    #[inline(always)]
+    fn push_leap(&mut self, from: Square, step: isize, them: Side) {
+        if self.board.near(from, step).is_of(them) {
+            self.push_capture_along(from, step as u8);
+        }
+    }
+
+    #[inline(always)]
+    fn push_slider_captures(&mut self, slot: u8, from: Square, them: Side) {
+        if self.reaches[slot] != STRAIGHT {
             self.push_ray_capture(from, -17, them);
             self.push_ray_capture(from, -15, them);
             self.push_ray_capture(from, 15, them);
             self.push_ray_capture(from, 17, them);
         }
-        if reach & STRAIGHT != 0 {
+        if self.reaches[slot] != DIAGONAL {
             self.push_ray_capture(from, -16, them);
             self.push_ray_capture(from, -1, them);
             self.push_ray_capture(from, 1, them);
@@ -99,21 +126,14 @@ impl State {
         self.push_capture(from, to);
     }
 
+    /// The pawn may have been captured.
     #[inline(never)]
-    fn push_leaper_captures(&mut self, from: Square) {
-        let them = self.us.other();
-        let mut run = FIRST_STEP[self.board[from]];
-        while STEPS[run] != 0 {
-            let to = from.plus(STEPS[run]);
-            if self.board[to].is_of(them) {
-                self.push_capture(from, to);
-            }
-            run += 1;
+    fn push_pawn_captures(&mut self, slot: u8) {
+        let from = self.squares[slot];
+        if from.is_marker() {
+            return;
         }
-    }
-
-    #[inline(never)]
-    fn push_pawn_captures(&mut self, from: Square, ahead: Square) {
+        let ahead = from.plus(self.us.forward());
         if self.board.near(ahead, -1).is_of(self.us.other()) {
             self.push_capture(from, ahead.minus(1));
         }

@@ -19,11 +19,10 @@ impl Grid {
     /// Builds the walls and empties the squares.
     #[inline(never)]
     pub fn clear(&mut self) {
-        self.0.fill(Piece::WALL);
-        let mut square = Square(0);
-        while !square.is_marker() {
-            self[square] = Piece::NONE;
-            square = square.next();
+        // A `fill` would take a pointer, which keeps all that follows the grid out of zero page.
+        for index in 0..=u8::MAX {
+            self[index] = if index & 0x88 == 0 { Piece::NONE } else { Piece::WALL };
+            self.0[usize::from(index).min(MARGIN - 1)] = Piece::WALL;
         }
     }
 
@@ -49,11 +48,12 @@ impl Grid {
         self.near(square, 7 * step)
     }
 
-    /// The bits of all that lies a step from `square`, forwards or backwards: one `ora` for each.
+    /// The bits of all that lies at two or four constant `steps` from `square`: one `ora` for each.
     #[inline(always)]
-    pub fn around(&self, square: Square, steps: [isize; 4]) -> Piece {
-        let pair = |step: isize| self.near(square, step).0 | self.near(square, -step).0;
-        Piece(pair(steps[0]) | pair(steps[1]) | pair(steps[2]) | pair(steps[3]))
+    pub fn at_any<const N: usize>(&self, square: Square, steps: [isize; N]) -> Piece {
+        let at = |index| steps.get(index).map_or(0, |&step: &isize| self.near(square, step).0);
+        const { assert!(N <= 4) };
+        Piece(at(0) | at(1) | at(2) | at(3))
     }
 }
 
