@@ -45,8 +45,10 @@ impl State {
     #[inline(never)]
     pub fn has_legal_move(&mut self) -> bool {
         let base = self.top;
-        let mut batch = 0;
-        while batch != BATCHES {
+        // A check is most often met by the king. Otherwise a pawn's move is the quickest to find.
+        let first = if self.in_check() { 0 } else { self.officers_end[self.us] & 15 };
+        let mut batch = first;
+        loop {
             self.push_batch(batch);
             while self.top != base {
                 self.pop();
@@ -56,8 +58,13 @@ impl State {
                 }
             }
             batch += 1;
+            if batch == BATCHES {
+                batch = 0;
+            }
+            if batch == first {
+                return false;
+            }
         }
-        false
     }
 
     fn count_lines(&mut self, depth: u8, leaves: &mut u64) {

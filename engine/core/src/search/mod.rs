@@ -8,5 +8,6 @@ pub(crate) mod picker;
 pub(crate) mod plies;
 mod quiesce;
 pub(crate) mod solver;
+mod survey;
 pub(crate) mod table;
 pub(crate) mod think;

@@ -242,7 +242,7 @@ impl Engine {
                 return false;
             }
             if !self.position.is_safe()
-                || self.position.ply == 0 && (!self.is_allowed(observer) || self.overlooks())
+                || self.position.ply == 0 && (!self.is_allowed(observer) || self.is_left_out())
             {
                 continue;
             }
@@ -389,8 +389,12 @@ impl Engine {
     fn finish_node(&mut self) -> i16 {
         let ply = self.position.ply;
         self.position.top = self.picker.base[ply];
-        if self.nodes.tried[ply] == 0 && self.nodes.traits[ply] & FUTILE == 0 {
-            return if self.position.in_check() { mated_at(ply) } else { 0 };
+        // A futile node has tried only captures. With no officer it may have no other move either.
+        if self.nodes.tried[ply] == 0
+            && (self.nodes.traits[ply] & FUTILE == 0
+                || self.position.force[self.position.us] == 0 && !self.position.has_legal_move())
+        {
+            return if self.position.in_check() { mated_at(self.position.ply) } else { 0 };
         }
         self.learn_correction();
         let ply = self.position.ply;

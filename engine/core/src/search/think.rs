@@ -2,10 +2,10 @@
 
 use super::knobs::Knob;
 use super::limits::{CARELESS_SHARE, Limits, PIECE_PRICE, POLL_PRICE};
+use super::survey::Prospect;
 use crate::Engine;
-use crate::board::state::NOWHERE;
 use crate::board::types::{Move, Origin, Square};
-use crate::score::{INFINITE, MATE, Score, below, is_loss, is_win, mated_at};
+use crate::score::{INFINITE, Score, below, is_loss, is_win, mated_at};
 
 /// A search asks its observer whether to stop once in this many nodes.
 pub const POLL_NODES: u8 = 32;
@@ -68,10 +68,15 @@ pub(crate) struct Effort {
     /// The move to play if the search stopped now. It is always legal.
     pub best_origin: Origin,
     pub best_to: Square,
-    score: i16,
+    pub(super) score: i16,
     /// The iteration under way, and the one that chose the best move.
     pub(super) iteration: u8,
-    depth: u8,
+    pub(super) depth: u8,
+    /// Root moves with a worse prospect are not searched.
+    pub(super) least_prospect: Prospect,
+    /// A root move that is known to draw, unless its square is a marker.
+    pub(super) draw_origin: Origin,
+    pub(super) draw_to: Square,
     /// As in `Limits`.
     share: u16,
     last_share: u8,
@@ -99,6 +104,9 @@ impl Effort {
             score: 0,
             iteration: 0,
             depth: 0,
+            least_prospect: Prospect::Loss,
+            draw_origin: Origin(0),
+            draw_to: Square(0),
             share: 0,
             last_share: 0,
             spent: 0,
@@ -203,6 +211,7 @@ impl Engine {
                     if self.position.force[self.position.us] == 6 { 3 * unrest } else { unrest };
             }
         }
+        self.settle_for_a_draw();
         self.report()
     }
 
@@ -223,36 +232,6 @@ impl Engine {
             depth: effort.depth,
             nodes: effort.nodes_so_far(),
         }
-    }
-
-    /// Counts the legal moves and picks one, so that no budget is too small to find a move, or a
-    /// mate in one.
-    fn survey_root<O: Observer>(&mut self, observer: &mut O) -> u8 {
-        self.effort.score = self.evaluate().0;
-        self.effort.depth = 1;
-        self.probe();
-        self.picker.threat[0] = NOWHERE;
-        self.start_moves();
-        let mut moves = 0;
-        while self.next_move(true) {
-            if !self.position.is_safe() || !self.is_allowed(observer) {
-                continue;
-            }
-            self.position.make();
-            let mates = self.position.in_check() && !self.position.has_legal_move();
-            self.position.unmake();
-            if moves == 0 || mates {
-                self.effort.best_origin = self.position.origin;
-                self.effort.best_to = self.position.to;
-            }
-            moves += 1;
-            if mates {
-                self.effort.score = MATE - 1;
-                break;
-            }
-        }
-        self.position.top = 0;
-        moves
     }
 
     /// Runs one iteration, in a window around the last score that opens on the side that fails.
@@ -309,9 +288,8 @@ impl Engine {
     }
 
     /// Whether level 1 fails to see the root move in hand: one in four, chosen by the seed.
-    #[cold]
-    #[inline(never)]
-    pub(crate) fn overlooks(&self) -> bool {
+    #[inline(always)]
+    pub(super) fn overlooks(&self) -> bool {
         let position = &self.position;
         if self.effort.share != CARELESS_SHARE || self.nodes.tried[0] == 0 {
             return false;
@@ -335,7 +313,7 @@ impl Engine {
     fn poll<O: Observer>(&mut self, observer: &mut O) {
         let position = &self.position;
         let effort = &mut self.effort;
-        effort.stopped = observer.should_stop(effort.nodes);
+        effort.stopped |= observer.should_stop(effort.nodes);
         if effort.share != 0 {
             // A node costs less with fewer pieces on the board, so a level searches more of them.
             let pieces = position.pieces();
@@ -376,5 +354,20 @@ impl Engine {
         while self.position.ply != 0 {
             self.position.unmake();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_poll_keeps_a_stop() {
+        let mut engine = Engine::new();
+        engine.new_game();
+        engine.effort.begin(Limits::NONE);
+        engine.effort.stopped = true;
+        engine.poll(&mut ());
+        assert!(engine.effort.stopped);
     }
 }

@@ -1,0 +1,28 @@
+//! Results that no level may throw away. The gate tries many more positions of each kind.
+
+use ferric_core::{Engine, Level, Limits, Outcome, Report};
+
+/// A level's report, and the engine after its move.
+fn play(fen: &str, level: u8) -> (Report, Engine) {
+    let mut engine = Engine::new();
+    engine.new_game();
+    engine.set_fen(fen.as_bytes()).unwrap();
+    let report = engine.search(Limits::level(Level::new(level).unwrap()), &mut ());
+    engine.play(report.best.unwrap()).unwrap();
+    (report, engine)
+}
+
+#[test]
+fn a_stalemate_is_refused_by_a_winner_and_taken_by_a_loser() {
+    for level in 1..=6 {
+        for fen in [
+            "1Q6/8/8/8/8/1n4K1/8/k7 w - -",
+            "4K3/8/8/8/8/8/2n3Q1/k7 w - -",
+            "2Q2bnr/4p1pq/5pkr/7p/7P/4P3/PPPP1PP1/RNB1KBNR w KQ -",
+        ] {
+            assert_eq!(play(fen, level).1.outcome(), None, "level {level} in {fen}");
+        }
+        let (report, mut engine) = play("8/8/8/8/p7/p7/p2K4/k7 w - -", level.max(3));
+        assert_eq!((report.score.centipawns(), engine.outcome()), (0, Some(Outcome::Stalemate)));
+    }
+}
