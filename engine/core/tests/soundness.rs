@@ -26,3 +26,20 @@ fn a_stalemate_is_refused_by_a_winner_and_taken_by_a_loser() {
         assert_eq!((report.score.centipawns(), engine.outcome()), (0, Some(Outcome::Stalemate)));
     }
 }
+
+#[test]
+fn a_mate_by_zugzwang_is_found() {
+    for fen in ["kbK5/pp6/1P6/8/8/8/8/R7 w - -", "7r/8/8/8/8/6p1/6PP/5kBK b - -"] {
+        for level in 3..=6 {
+            assert_eq!(play(fen, level).0.score.mate_in(), Some(2), "level {level} in {fen}");
+        }
+    }
+}
+
+#[test]
+fn a_rook_that_would_give_itself_up_for_stalemate_is_foreseen() {
+    for level in 4..=7 {
+        let best = play("8/8/1r6/k7/2QK4/8/8/8 w - -", level).0.best.unwrap().to_string();
+        assert_ne!(best, "d4c3", "level {level}");
+    }
+}

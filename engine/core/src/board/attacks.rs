@@ -1,6 +1,6 @@
 //! Who attacks what: checks, pins and exchanges.
 
-use super::geometry::{OFFSETS, REACH, SLIDES, WORTH};
+use super::geometry::{KING_STEPS, OFFSETS, REACH, SLIDES, STEPS, WORTH};
 use super::state::{NOWHERE, State, TWO_CHECKERS};
 use super::types::{Piece, Role, Side, Square};
 
@@ -145,6 +145,30 @@ impl State {
         let attacker = self.cheapest_attacker(self.to, self.us.other());
         self.board[self.from] = self.us.piece(Role::King);
         attacker == 0
+    }
+
+    /// The first place in `STEPS`, from `run` on, of a step that the king to move can take safely,
+    /// or else the end of its steps. No piece that slides may be checking it.
+    #[inline(never)]
+    pub fn safe_king_step(&self, mut run: u8) -> u8 {
+        while STEPS[run] != 0 {
+            let to = self.king(self.us).plus(STEPS[run]);
+            let piece = self.board[to];
+            if piece != Piece::WALL
+                && !piece.is_of(self.us)
+                && !self.is_attacked(to, self.us.other())
+            {
+                break;
+            }
+            run += 1;
+        }
+        run
+    }
+
+    /// Whether the king to move is not in check, and yet has no safe step.
+    #[inline(never)]
+    pub fn is_king_confined(&self) -> bool {
+        !self.in_check() && STEPS[self.safe_king_step(KING_STEPS)] == 0
     }
 
     /// Whether the king's move in hand is castling: no other keeps bit 0 and bit 4 of its square.

@@ -55,7 +55,8 @@ pub(crate) static STEPS: Column<u8, 23> = Column([
 ]);
 
 /// Where each piece's run in `STEPS` starts.
-pub(crate) static FIRST_STEP: Column<u8, { Piece::CODES }> = by_role([8, 0, 9, 18, 14, 14]);
+pub(crate) static FIRST_STEP: Column<u8, { Piece::CODES }> = by_role([8, 0, 9, 18, 14, KING_STEPS]);
+pub(crate) const KING_STEPS: u8 = 14;
 
 /// The rook's corner, and the square that it reaches, when the king castles to `king`.
 pub(crate) fn castling_rook(king: Square) -> (Square, Square) {

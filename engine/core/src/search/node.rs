@@ -3,7 +3,7 @@
 use super::knobs::Knob;
 use super::limits::INTERIOR_PRICE;
 use super::picker::{ARENA_FULL, Stage};
-use super::plies::{FULL_WINDOW, FUTILE, IMPROVING, PRINCIPAL, QUIET, RAISED, REDUCED};
+use super::plies::{CRAMPS, FULL_WINDOW, FUTILE, IMPROVING, PRINCIPAL, QUIET, RAISED, REDUCED};
 use super::table::{LOWER, UPPER};
 use super::think::Observer;
 use crate::board::state::FIFTY_MOVES;
@@ -17,6 +17,8 @@ use crate::{Engine, MAX_PLY};
 const SHALLOW: u8 = 6;
 /// The ply of the last move of a mate in three.
 const MATING_PLIES: u8 = 4;
+/// The most force with which a side whose king cannot move is taken to be near zugzwang.
+const CRAMPED_FORCE: u8 = 6;
 
 impl Engine {
     /// Searches the position just entered, to this ply's depth and within its alpha and beta.
@@ -138,7 +140,10 @@ impl Engine {
         }
         let (guess, depth) = (self.effort.stored_score, self.nodes.depth[ply]);
         let mut best = -INFINITE;
-        if depth <= SHALLOW && !self.position.in_check() && ply != 0 {
+        if ply != 0 && self.nodes.traits[ply - 1] & CRAMPS != 0 {
+            // With no guess to go by, it tries no pass either.
+            self.effort.stored_score = -INFINITE;
+        } else if depth <= SHALLOW && !self.position.in_check() && ply != 0 {
             let beta = self.nodes.beta.get(ply);
             let margin = i16::from(self.tuning().standing_margin[depth]);
             if traits & PRINCIPAL == 0 && !below(guess - margin, beta) && !is_far_behind(beta) {
@@ -159,12 +164,14 @@ impl Engine {
         false
     }
 
-    /// Whether the side to move has just given check, near the root. If that cost it a piece, only
+    /// Whether the side to move has just given check or cramped the enemy, near the root. If that cost it a piece, only
     /// a quiet mate could show why.
     #[inline(always)]
     fn may_be_mating(&self) -> bool {
         let ply = self.position.ply;
-        ply <= MATING_PLIES && !self.position.checker[ply - 1].is_marker()
+        ply <= MATING_PLIES
+            && (!self.position.checker[ply - 1].is_marker()
+                || ply >= 2 && self.nodes.traits[ply - 2] & CRAMPS != 0)
     }
 
     /// Whether the probe's score and `bound` leave nothing to find within this ply's window.
@@ -215,7 +222,7 @@ impl Engine {
             self.picker.hash_to[0] = self.effort.best_to;
         } else if traits & FUTILE != 0 {
             allowed = 0;
-        } else if depth <= SHALLOW {
+        } else if depth <= SHALLOW && self.nodes.traits[ply - 1] & CRAMPS == 0 {
             allowed = self.tuning().moves_tried[depth];
             if traits & (IMPROVING | PRINCIPAL) != 0 {
                 allowed = allowed.wrapping_add(allowed >> 1);
@@ -277,7 +284,7 @@ impl Engine {
     #[inline(always)]
     fn enter_move(&mut self) {
         let ply = self.position.ply;
-        self.nodes.traits[ply] &= !(QUIET | FULL_WINDOW | REDUCED);
+        self.nodes.traits[ply] &= !(QUIET | FULL_WINDOW | REDUCED | CRAMPS);
         if self.position.is_quiet() {
             self.nodes.traits[ply] |= QUIET;
         }
@@ -299,9 +306,28 @@ impl Engine {
         }
         self.nodes.full_depth[parent] = depth;
         *self.nodes.depth.after(parent) = depth;
+        if self.position.force[self.position.us] <= CRAMPED_FORCE && self.cramps() {
+            return;
+        }
         if depth != 0 && !checks && self.picker.stage[parent] == Stage::Quiets {
             self.reduce(parent, depth);
         }
+    }
+
+    /// Whether the move just made, near the root, leaves the enemy's king without a step. If so, the
+    /// enemy must show a real move: it may not pass, nor rest on its evaluation.
+    #[cold]
+    #[inline(never)]
+    fn cramps(&mut self) -> bool {
+        let parent = self.position.ply - 1;
+        if parent >= MATING_PLIES || !self.position.is_king_confined() {
+            return false;
+        }
+        self.nodes.traits[parent] |= CRAMPS;
+        if parent == 0 && self.nodes.depth[1] < 2 {
+            (self.nodes.depth[1], self.nodes.full_depth[0]) = (2, 2);
+        }
+        true
     }
 
     /// Takes depth from a late move, and more the later it is and the worse its history.

@@ -21,6 +21,8 @@ pub(crate) const FULL_WINDOW: u8 = 16;
 pub(crate) const QUIET: u8 = 32;
 /// The move being searched is reduced.
 pub(crate) const REDUCED: u8 = 64;
+/// The move being searched leaves the enemy so few moves that it may be in zugzwang.
+pub(crate) const CRAMPS: u8 = 128;
 
 /// The state of the node at each ply.
 #[derive(Clone)]
