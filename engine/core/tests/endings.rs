@@ -42,6 +42,13 @@ fn mates(roles: &[Role], level: u8, games: usize) -> usize {
 }
 
 #[test]
+fn level_1_finishes_a_won_game() {
+    assert_eq!(mates(&[Role::Queen], 1, 20), 20);
+    let won = mates(&[Role::Rook], 1, 20);
+    assert!(won >= 18, "{won} of 20");
+}
+
+#[test]
 fn level_3_mates_with_a_queen_or_a_rook() {
     assert_eq!(mates(&[Role::Queen], 3, 50), 50);
     assert_eq!(mates(&[Role::Rook], 3, 50), 50);

@@ -14,6 +14,8 @@ pub const NODE_CYCLES: u32 = 6000;
 /// The price of `POLL_NODES` nodes, and what each piece on the board adds to that.
 pub(crate) const POLL_PRICE: u8 = 88;
 pub(crate) const PIECE_PRICE: u8 = 1;
+/// The force that a side starts with. Each pawn's worth that both have beyond it adds 2.
+pub(crate) const FIRST_FORCE: u8 = 31;
 /// What a node adds that is searched beyond its evaluation.
 pub(crate) const INTERIOR_PRICE: u8 = 4;
 /// What a node adds that generates and sorts its quiet moves.
@@ -25,8 +27,10 @@ const SOFT_SHARES: u32 = 32;
 const HARD_SHARES: u8 = 64;
 /// Level 1's share, and no other search's: it marks one that overlooks moves.
 pub(crate) const CARELESS_SHARE: u16 = 1;
+/// Its share when it is far ahead of a king and pawns: enough to look at every move, and so to mate.
+pub(crate) const FINISHING_SHARE: u16 = 8;
 /// Leaves room in 16 bits for the work of one more poll.
-const LARGEST_SHARE: u32 = 65_000;
+const LARGEST_SHARE: u32 = 64_000;
 
 /// A share of each level's work. Each is set so that the mean that the ladder measures keeps within
 /// `MEAN_CYCLES`.

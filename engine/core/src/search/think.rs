@@ -1,11 +1,13 @@
 //! Choosing a move: iterative deepening, and spending a budget.
 
 use super::knobs::Knob;
-use super::limits::{CARELESS_SHARE, Limits, PIECE_PRICE, POLL_PRICE};
+use super::limits::{
+    CARELESS_SHARE, FINISHING_SHARE, FIRST_FORCE, Limits, PIECE_PRICE, POLL_PRICE,
+};
 use super::survey::Prospect;
 use crate::Engine;
-use crate::board::types::{Move, Origin, Square};
-use crate::score::{INFINITE, Score, below, is_loss, is_win, mated_at};
+use crate::board::types::{Move, Origin, Side, Square};
+use crate::score::{INFINITE, Score, below, is_far_ahead, is_loss, is_win, mated_at};
 
 /// A search asks its observer whether to stop once in this many nodes.
 pub const POLL_NODES: u8 = 32;
@@ -176,6 +178,13 @@ impl Engine {
             let score = Score(if self.in_check() { mated_at(0) } else { 0 });
             return Report { best: None, score, depth: 0, nodes: 0 };
         }
+        let (effort, position) = (&mut self.effort, &self.position);
+        if effort.share == CARELESS_SHARE
+            && is_far_ahead(effort.score)
+            && position.force[position.us.other()] == 0
+        {
+            effort.share = FINISHING_SHARE;
+        }
         let mates = is_win(self.effort.score);
         if !mates && self.consult_book() {
             self.effort.depth = 0;
@@ -318,6 +327,9 @@ impl Engine {
             // A node costs less with fewer pieces on the board, so a level searches more of them.
             let pieces = position.pieces();
             effort.work += u16::from(POLL_PRICE + PIECE_PRICE * pieces) + u16::from(effort.charged);
+            // Where both sides have promoted, every node has many captures to weigh.
+            let force = position.force[Side::WHITE].min(position.force[Side::BLACK]);
+            effort.work += u16::from(force.saturating_sub(FIRST_FORCE)) << 1;
             effort.charged = 0;
             while effort.work >= effort.share {
                 effort.work -= effort.share;
