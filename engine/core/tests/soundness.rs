@@ -43,3 +43,33 @@ fn a_rook_that_would_give_itself_up_for_stalemate_is_foreseen() {
         assert_ne!(best, "d4c3", "level {level}");
     }
 }
+
+#[test]
+fn a_king_keeps_the_opposition() {
+    for (fen, holding) in [
+        ("8/8/8/8/2k5/1p6/2K5/8 w - -", &["c2b2", "c2b1"][..]),
+        ("8/p7/8/8/2k5/8/3K4/8 w - -", &["d2c2", "d2c1"]),
+    ] {
+        for level in 1..=5 {
+            let report = play(fen, level).0;
+            assert!(
+                holding.contains(&&*report.best.unwrap().to_string()),
+                "level {level} in {fen}"
+            );
+            assert_eq!(report.score.centipawns(), 0, "level {level} in {fen}");
+        }
+    }
+}
+
+#[test]
+fn a_book_draw_scores_as_one() {
+    for fen in [
+        "7k/8/8/7P/8/5K2/4B3/8 w - -",
+        "8/8/8/4k3/8/8/4B3/3BK3 w - -",
+        "6K1/8/8/8/4Q3/8/1kp5/8 w - -",
+        "6K1/8/8/8/4Q3/8/pk6/8 w - -",
+    ] {
+        let score = play(fen, 4).0.score.centipawns();
+        assert!(score.abs() <= 60, "{score} in {fen}");
+    }
+}

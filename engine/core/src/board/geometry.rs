@@ -63,6 +63,12 @@ pub(crate) fn castling_rook(king: Square) -> (Square, Square) {
     if king.0 & 4 != 0 { (king.plus(1), king.minus(1)) } else { (king.minus(2), king.plus(1)) }
 }
 
+/// The king's moves between two squares. All sixteen values of each nibble count.
+#[inline(never)]
+pub(crate) fn distance(a: Square, b: Square) -> u8 {
+    (a.0 & 15).abs_diff(b.0 & 15).max(a.rank().abs_diff(b.rank()))
+}
+
 /// The files plus the ranks between a square and the middle four.
 #[inline(never)]
 pub(crate) fn from_middle(square: Square) -> u8 {

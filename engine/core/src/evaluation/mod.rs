@@ -6,6 +6,7 @@
 //! nothing is multiplied.
 
 mod ending;
+pub(crate) mod lone_pawn;
 mod network;
 
 use crate::board::geometry::castling_rook;

@@ -4,6 +4,7 @@
 use super::think::Observer;
 use crate::Engine;
 use crate::board::state::{NOWHERE, State};
+use crate::evaluation::lone_pawn::PAWN_WINS;
 use crate::score::MATE;
 
 /// What a move is known to bring the side that makes it, from worst to best.
@@ -23,7 +24,11 @@ impl State {
     fn prospect(&mut self) -> Prospect {
         self.make();
         let prospect = if self.has_legal_move() {
-            Prospect::Open
+            match self.lone_pawn_score() {
+                Some(score) if score >= PAWN_WINS.into() => Prospect::Loss,
+                Some(score) if score > -i16::from(PAWN_WINS) => Prospect::Draw,
+                _ => Prospect::Open,
+            }
         } else if self.in_check() {
             Prospect::Mate
         } else {
