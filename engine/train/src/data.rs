@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cozy_chess::{Board, BoardBuilder, Color, Piece};
+use cozy_chess::{BitBoard, Board, BoardBuilder, Color, Piece};
 
 use crate::teacher::MATE;
 
@@ -40,6 +40,19 @@ impl Sample {
             kinds[index / 2] |= kind << (index % 2 * 4);
         }
         Self { occupied: occupied.0, kinds, score, game, following: 0 }
+    }
+
+    /// Packs a bitboard for each kind, with the mover playing up the board.
+    pub(crate) fn of_boards(boards: &[u64; 12], game: u32) -> Self {
+        let occupied = boards.iter().fold(0, |all, board| all | board);
+        let mut kinds = 0u128;
+        for (kind, &board) in boards.iter().enumerate() {
+            for square in BitBoard(board) {
+                kinds |=
+                    (kind as u128) << (4 * (occupied & (square.bitboard().0 - 1)).count_ones());
+            }
+        }
+        Self { occupied, kinds: kinds.to_le_bytes(), score: 0, game, following: 0 }
     }
 
     /// Each piece as its kind (0 to 5 for the mover's pawn to king, then 6 to 11) and square.

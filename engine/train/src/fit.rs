@@ -18,23 +18,26 @@ const ROUNDED_SHARE: f32 = 0.2;
 /// The share of the usual rate at which trained weights move, so that they keep what they know.
 const GENTLY: f32 = 0.1;
 
-/// An evaluation whose weights can be fitted.
-pub(crate) trait Model {
-    /// Samples in a step.
+/// An evaluation whose weights can be fitted to items of data.
+pub(crate) trait Model<Item = Sample> {
+    /// Items in a step.
     const BATCH: usize;
     /// How far a weight moves in an early step.
     const RATE: f32;
 
     fn first_weights(rng: &mut Rng) -> Vec<f32>;
 
-    /// Adds one sample's gradient, and returns its loss.
-    fn add_gradient(weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32;
+    /// Adds one item's gradient, and returns its loss.
+    fn add_gradient(weights: &[f32], item: &Item, gradient: &mut [f32]) -> f32;
 
     /// Keeps the weights within what the engine can store.
     fn limit(_weights: &mut [f32]) {}
 
     /// Rounds as the engine's file does. Gradients pass through the rounding.
     fn round(_weights: &mut [f32]) {}
+
+    /// Rounds weights for good, once this share of the steps is done.
+    fn settle(_weights: &mut [f32], _done: f32) {}
 }
 
 /// How long to train.
@@ -60,9 +63,19 @@ pub(crate) fn refit<M: Model>(
     earlier: Option<Vec<f32>>,
     samples: &[Sample],
     course: Course,
+    progress: impl FnMut(u32, f64),
+) -> Vec<f32> {
+    let samples = samples.iter().filter(|sample| !is_held_out(sample)).copied().collect();
+    descend::<M, _>(earlier, samples, course, progress)
+}
+
+/// Fits `M` to all of `samples`.
+pub(crate) fn descend<M: Model<Item>, Item>(
+    earlier: Option<Vec<f32>>,
+    mut samples: Vec<Item>,
+    course: Course,
     mut progress: impl FnMut(u32, f64),
 ) -> Vec<f32> {
-    let mut samples: Vec<_> = samples.iter().filter(|s| !is_held_out(s)).copied().collect();
     let mut rng = Rng::with_seed(course.seed.into());
     let first_rate = if earlier.is_some() { M::RATE * GENTLY } else { M::RATE };
     let mut weights = earlier.unwrap_or_else(|| M::first_weights(&mut rng));
@@ -94,13 +107,14 @@ pub(crate) fn refit<M: Model>(
                 *weight -= rate * *mean / (square.sqrt() + 1e-4);
             }
             M::limit(&mut weights);
+            M::settle(&mut weights, step / steps);
         }
         progress(epoch, loss / samples.len() as f64);
     }
     weights
 }
 
-fn is_held_out(sample: &Sample) -> bool {
+pub(crate) fn is_held_out(sample: &Sample) -> bool {
     sample.game.is_multiple_of(HELD_OUT)
 }
 
@@ -141,7 +155,7 @@ pub(crate) fn miss(centipawns: f32, sample: &Sample) -> Miss {
 
 /// The logistic function, by repeated squaring: `exp` differs between C libraries.
 #[inline]
-fn expected(centipawns: f32) -> f32 {
+pub(crate) fn expected(centipawns: f32) -> f32 {
     let odds = (0..8).fold(1.0 + centipawns.abs().min(4000.0) / SCORE_SCALE / 256.0, |x, _| x * x);
     if centipawns > 0.0 { odds / (1.0 + odds) } else { 1.0 / (1.0 + odds) }
 }

@@ -12,7 +12,7 @@ use ferric_train::retro::{self, Fit, Network};
 use ferric_train::tables::Tables;
 use ferric_train::teacher::Teacher;
 use ferric_train::tune::{knobs_with, spsa};
-use ferric_train::{Course, desktop};
+use ferric_train::{Course, desktop, leaves};
 
 const NETWORK: &str = "engine/core/network.bin";
 
@@ -35,6 +35,23 @@ enum Task {
         /// The moves that it scores in each position.
         #[arg(long, default_value_t = 4, value_parser = value_parser!(u8).range(1..=16))]
         lines: u8,
+        /// Picks the games.
+        #[arg(long, default_value_t = 1)]
+        seed: u32,
+        /// Stop when the file holds this many.
+        #[arg(long)]
+        positions: usize,
+    },
+    /// Labels the leaves of the disks' own searches with Stockfish's network. Run it again to resume.
+    Leaves {
+        /// The data file.
+        data: PathBuf,
+        /// The program of Stockfish 15.1, or its network's file. By default, the other tools' one.
+        #[arg(long)]
+        stockfish: Option<PathBuf>,
+        /// Nodes a move.
+        #[arg(long, default_value_t = 300, value_parser = value_parser!(u16).range(100..))]
+        nodes: u16,
         /// Picks the games.
         #[arg(long, default_value_t = 1)]
         seed: u32,
@@ -140,6 +157,12 @@ fn main() -> Result<()> {
             let mut teacher = Teacher::start(&teacher)?;
             option.iter().try_for_each(|option| teacher.set_option(option))?;
             let count = generate(&mut teacher, Lesson { depth, lines, seed }, positions, &data)?;
+            println!("{} holds {count} positions", data.display());
+        }
+        Task::Leaves { data, stockfish, nodes, seed, positions } => {
+            let usual = || ferric_command::stockfish().map(|found| found.get_program().into());
+            let stockfish = stockfish.map_or_else(usual, Ok)?;
+            let count = leaves::generate(&stockfish, nodes, seed, positions, &data)?;
             println!("{} holds {count} positions", data.display());
         }
         Task::Train { training, network } => {

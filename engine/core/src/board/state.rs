@@ -173,6 +173,21 @@ impl State {
         self.list_end[Side::WHITE] + self.list_end[Side::BLACK] - Side::BLACK.king_slot()
     }
 
+    /// One for each of White's roles, and then Black's.
+    #[cfg(feature = "tune")]
+    pub fn bitboards(&self) -> [u64; 12] {
+        let mut boards = [0; 12];
+        for (side, first) in [(Side::WHITE, 0), (Side::BLACK, 6)] {
+            for square in (side.king_slot()..self.list_end[side]).map(|slot| self.squares[slot]) {
+                if !square.is_marker() {
+                    let role = usize::from(self.board[square].role_bits()) - 1;
+                    boards[first + role] |= 1 << square.index();
+                }
+            }
+        }
+        boards
+    }
+
     /// Takes a move in hand.
     #[inline(always)]
     pub fn hold(&mut self, origin: Origin, to: Square) {

@@ -23,6 +23,10 @@ impl Engine {
             self.picker.threat[ply] = NOWHERE;
             self.start_moves();
         } else {
+            #[cfg(feature = "tune")]
+            observer.leaf(standing - self.nodes.alpha.get(ply), self.side_to_move(), || {
+                self.position.bitboards()
+            });
             if !below(standing, self.nodes.beta.get(ply)) {
                 return standing;
             }

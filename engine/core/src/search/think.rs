@@ -46,6 +46,11 @@ pub trait Observer {
     /// Given each move of the expected line, in order, just before [`Observer::iteration`].
     fn line_move(&mut self, _next: Move) {}
 
+    /// Shown each position that quiescence evaluates: how far that lies above alpha, whose move it
+    /// is, and a bitboard for each of White's roles and then Black's.
+    #[cfg(feature = "tune")]
+    fn leaf(&mut self, _lead: i16, _mover: crate::Color, _boards: impl FnOnce() -> [u64; 12]) {}
+
     /// Told of each finished iteration.
     fn iteration(&mut self, _report: &Report) {}
 }

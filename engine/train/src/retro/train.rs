@@ -1,26 +1,34 @@
-//! Training the network for the arithmetic that it will run in: lanes wrap at 256, and in the last
-//! epochs the rows are whole numbers.
+//! Training the network for the arithmetic that it will run in: lanes wrap at 256, and the rows end
+//! as whole numbers.
 
 use std::array::from_fn;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use super::network::{CURVES, LANES, Network, ROWS, UNIT, curve_of, is_added, rows_of};
+use super::family::{Bundle, FAMILY, Family, SUMS, Term};
+use super::network::{CURVES, LANES, Network, ROWS, UNIT, curve_of, is_added};
 use crate::data::Sample;
-use crate::fit::{Course, Model, fit, held_out, mean_loss, miss, nearest};
+use crate::fit::{Course, Model, descend, expected, held_out, is_held_out, mean_loss, nearest};
 
 /// A curve is straight between knots, and closed: a lane that wraps meets no step.
-const KNOTS: usize = 16;
-const KNOT_SPACING: f32 = 16.0;
+const KNOTS: usize = 32;
+const KNOT_SPACING: f32 = 8.0;
+/// The curves learn from one family in this many, which is plenty for so few weights.
+const CURVE_FAMILIES: usize = 8;
 /// A lane beyond this is pulled back, to leave room for positions odder than the data's.
-const SAFE_LANE: f32 = 100.0;
-const OVERFLOW_PULL: f32 = 0.002;
+const SAFE_LANE: f32 = 108.0;
+const OVERFLOW_PULL: f32 = 0.0005;
 /// The most positions in a million in which a lane may wrap.
 const MOST_OVERFLOWS: f64 = 1000.0;
-/// A position with fewer pieces counts for less. Races decide many endings, which no small network
-/// sees, and fitting them would cost the middlegame its lanes.
-const FULL_PIECES: f32 = 20.0;
+/// A search only compares the positions of one tree, so an error that they all share does it little
+/// harm. This share of a family's mean error is forgiven.
+const FORGIVEN: f32 = 0.8;
+/// The weight of the same loss at four times the scale, which keeps large leads in order.
+const FAR: f32 = 0.1;
+/// The rows are rounded a few weights at a time, between these shares of the steps, so that the
+/// others make up for it.
+const ROUNDING: (f32, f32) = (0.8, 0.97);
 
 // Where each kind of parameter starts. The rows come first.
 const BIAS: usize = ROWS * LANES;
@@ -59,7 +67,9 @@ impl Fit {
 
 /// Trains a network, and tells `progress` each epoch's number and mean loss.
 pub fn train(samples: &[Sample], course: Course, progress: impl FnMut(u32, f64)) -> Network {
-    let mut weights = fit::<Lanes>(samples, course, progress);
+    let mut rng = Rng::with_seed(course.seed.into());
+    let bundles = Bundle::pack(samples, |sample| !is_held_out(sample), &mut rng);
+    let mut weights = descend::<Lanes, _>(None, bundles, course, progress);
     // Each curve is lowered until it touches 0, so that the engine's sum seldom carries.
     for curve in 0..CURVES {
         let knots = &mut weights[KNOT + curve * KNOTS..][..KNOTS];
@@ -75,8 +85,9 @@ pub fn train(samples: &[Sample], course: Course, progress: impl FnMut(u32, f64))
         bias: bytes(&rows[ROWS]),
         curves: from_fn(|curve| {
             from_fn(|byte| {
-                let (left, right, share) = locate(curve, f32::from(byte as u8 as i8));
-                nearest(weights[left] + share * (weights[right] - weights[left])) as u8
+                let (knot, share) = locate(f32::from(byte as u8 as i8));
+                let [left, right] = [0, 1].map(|step| weights[knot_at(curve, knot + step)]);
+                nearest(left + share * (right - left)) as u8
             })
         }),
         rows: rows[..ROWS].iter().map(bytes).collect(),
@@ -87,96 +98,147 @@ const fn sign(curve: usize) -> f32 {
     if is_added(curve) { 1.0 } else { -1.0 }
 }
 
-/// The two knots around a lane's value, and how far it lies from the first to the second.
 #[inline]
-fn locate(curve: usize, value: f32) -> (usize, usize, f32) {
-    // Whole turns are added so that the place is positive however far the lane has wrapped.
-    let place = (value + 128.0) / KNOT_SPACING + (32 * KNOTS) as f32;
-    let knot = nearest(place - 0.5);
-    let at = |step: u32| KNOT + curve * KNOTS + (whole(knot) + step) as usize % KNOTS;
-    (at(0), at(1), place - knot)
+const fn knot_at(curve: usize, knot: u32) -> usize {
+    KNOT + curve * KNOTS + knot as usize % KNOTS
 }
 
-/// The low bits of a small whole number. Unlike `as`, it compiles to vector instructions.
+/// The knot below a lane's value, and how far the value lies from there to the next.
 #[inline]
-fn whole(value: f32) -> u32 {
-    (value + 8_388_608.0).to_bits() & 0xFFFF
+fn locate(value: f32) -> (u32, f32) {
+    // Whole turns are added so that the place is positive however far the lane has wrapped.
+    let place = value / KNOT_SPACING + (32 * KNOTS + KNOTS / 2) as f32;
+    let knot = nearest(place - 0.5);
+    // Unlike `as`, this compiles to vector instructions.
+    ((knot + 8_388_608.0).to_bits() % KNOTS as u32, place - knot)
+}
+
+type Row = [f32; LANES];
+/// For each side, the two halves' curves as the score takes them: their knots, and the rises.
+type Curves = [[[f32; 2 * KNOTS]; 2]; 2];
+
+#[inline]
+fn add(sum: &mut Row, more: &Row, sign: f32) {
+    *sum = from_fn(|lane| sum[lane] + sign * more[lane]);
+}
+
+/// The loss of a family, and what is proportional to its gradient in each member's score.
+#[inline]
+fn judge(family: &Family, scores: [f32; FAMILY]) -> (f32, [f32; FAMILY]) {
+    let expect = |scale: f32| {
+        let ours: [f32; FAMILY] = from_fn(|at| expected(scores[at] * UNIT as f32 * scale));
+        let misses: [f32; FAMILY] =
+            from_fn(|at| ours[at] - expected(f32::from(family.scores[at]) * scale));
+        (misses, ours.map(|result| result * (1.0 - result)))
+    };
+    let ((misses, rises), (far_misses, far_rises)) = (expect(1.0), expect(0.25));
+    let signs = family.movers.map(|mover| 1.0 - 2.0 * f32::from(mover));
+    let shared = (0..FAMILY).map(|at| signs[at] * misses[at]).sum::<f32>() / FAMILY as f32;
+    let slope = |at: usize| {
+        let near = (misses[at] - FORGIVEN * signs[at] * shared) * rises[at];
+        near + FAR * far_misses[at] * far_rises[at]
+    };
+    (misses.iter().map(|miss| miss * miss).sum::<f32>() / FAMILY as f32, from_fn(slope))
+}
+
+/// Adds a family's gradient, and returns its loss.
+#[inline]
+fn learn(
+    (weights, curves): (&[f32], &Curves),
+    (family, terms): (&Family, &[Term]),
+    bends_curves: bool,
+    gradient: &mut [f32],
+) -> f32 {
+    let rows = &weights.as_chunks::<LANES>().0[..=ROWS];
+    let (added, taken) = terms.split_at(family.terms[0].into());
+    let mut sums = [[0.0; LANES]; SUMS];
+    sums[2 * FAMILY..].fill(rows[ROWS]);
+    added.iter().for_each(|term| add(&mut sums[term.sum()], &rows[term.row()], 1.0));
+    taken.iter().for_each(|term| add(&mut sums[term.sum()], &rows[term.row()], -1.0));
+
+    // Each member's lanes for each colour, and how the score rises with them.
+    let side_of = |sum: usize| (sum ^ usize::from(family.movers[sum / 2])) % 2;
+    let (mut rises, mut worths) = ([[0.0; LANES]; 2 * FAMILY], [[0.0; LANES]; FAMILY]);
+    for sum in 0..2 * FAMILY {
+        let shared = sums[2 * FAMILY + sum % 2];
+        add(&mut sums[sum], &shared, 1.0);
+        let [knots, steps] = &curves[side_of(sum)];
+        let at: [u32; LANES] =
+            from_fn(|lane| locate(sums[sum][lane]).0 + (curve_of(0, lane) * KNOTS) as u32);
+        let below: Row = from_fn(|lane| knots[at[lane] as usize % (2 * KNOTS)]);
+        rises[sum] = from_fn(|lane| steps[at[lane] as usize % (2 * KNOTS)]);
+        let worth = from_fn(|lane| below[lane] + locate(sums[sum][lane]).1 * rises[sum][lane]);
+        add(&mut worths[sum / 2], &worth, 1.0);
+    }
+    let leads = family.leads.map(|leads| leads.map(f32::from));
+    let mut scores = [weights[CONSTANT]; FAMILY];
+    (0..LANES).for_each(|lane| scores = from_fn(|at| scores[at] + worths[at][lane]));
+    (0..5).for_each(|role| {
+        scores = from_fn(|at| scores[at] + leads[role][at] * weights[MATERIAL + role])
+    });
+
+    let (loss, slopes) = judge(family, scores);
+    gradient[CONSTANT] += slopes.iter().sum::<f32>();
+    for (role, leads) in leads.iter().enumerate() {
+        gradient[MATERIAL + role] += (0..FAMILY).map(|at| slopes[at] * leads[at]).sum::<f32>();
+    }
+    let mut shared = [[0.0; LANES]; 2];
+    for sum in 0..2 * FAMILY {
+        let (values, slope) = (sums[sum], slopes[sum / 2]);
+        if bends_curves {
+            for (lane, (knot, share)) in values.map(locate).into_iter().enumerate() {
+                let curve = curve_of(side_of(sum), lane);
+                gradient[knot_at(curve, knot)] += sign(curve) * slope * (1.0 - share);
+                gradient[knot_at(curve, knot + 1)] += sign(curve) * slope * share;
+            }
+        }
+        sums[sum] = from_fn(|lane| {
+            let excess = values[lane] - values[lane].clamp(-SAFE_LANE, SAFE_LANE);
+            slope / KNOT_SPACING * rises[sum][lane] + OVERFLOW_PULL * excess
+        });
+        add(&mut shared[sum % 2], &sums[sum], 1.0);
+    }
+    sums[2 * FAMILY..].copy_from_slice(&shared);
+    let rows = &mut gradient.as_chunks_mut::<LANES>().0[..=ROWS];
+    shared.iter().for_each(|slopes| add(&mut rows[ROWS], slopes, 1.0));
+    added.iter().for_each(|term| add(&mut rows[term.row()], &sums[term.sum()], 1.0));
+    taken.iter().for_each(|term| add(&mut rows[term.row()], &sums[term.sum()], -1.0));
+    loss
 }
 
 struct Lanes;
 
-impl Model for Lanes {
-    const BATCH: usize = 2048;
-    const RATE: f32 = 0.8;
+impl Model<Bundle> for Lanes {
+    const BATCH: usize = 24;
+    const RATE: f32 = 0.5;
 
     /// Small random rows, and half parabolas.
     fn first_weights(rng: &mut Rng) -> Vec<f32> {
         let mut weights = vec![0.0; CONSTANT + 1];
         weights[..BIAS].fill_with(|| f32::from(rng.i16(-300..=300)) / 100.0);
         for (index, knot) in weights[KNOT..MATERIAL].iter_mut().enumerate() {
-            let x = ((index % KNOTS) as f32 / 8.0 - 0.7).max(0.0);
-            *knot = 40.0 + 100.0 * x * x;
+            let x = (2.0 * (index % KNOTS) as f32 / KNOTS as f32 - 0.7).max(0.0);
+            *knot = 100.0 + 80.0 * x * x;
         }
         weights[MATERIAL..CONSTANT].copy_from_slice(&[45.0, 160.0, 175.0, 250.0, 475.0]);
         weights
     }
 
-    fn add_gradient(weights: &[f32], sample: &Sample, gradient: &mut [f32]) -> f32 {
-        let rows = weights.as_chunks::<LANES>().0;
-        let mut lanes = [rows[ROWS]; 2];
-        let (mut active, mut pieces) = ([[0; 2]; 32], 0);
-        for pair in rows_of(sample) {
-            for side in 0..2 {
-                let row = &rows[pair[side]];
-                lanes[side] = from_fn(|lane| lanes[side][lane] + row[lane]);
-            }
-            active[pieces] = pair;
-            pieces += 1;
+    fn add_gradient(weights: &[f32], bundle: &Bundle, gradient: &mut [f32]) -> f32 {
+        let curves = [0, 1].map(|side| {
+            let knot = |at: usize, step: u32| {
+                let curve = 2 * side + at / KNOTS;
+                sign(curve) * weights[knot_at(curve, at as u32 + step)]
+            };
+            [from_fn(|at| knot(at, 0)), from_fn(|at| knot(at, 1) - knot(at, 0))]
+        });
+        let (mut terms, mut loss) = (&bundle.terms[..], 0.0);
+        for (index, family) in bundle.families.iter().enumerate() {
+            let own;
+            (own, terms) = terms.split_at(usize::from(family.terms[0] + family.terms[1]));
+            loss += learn((weights, &curves), (family, own), index % CURVE_FAMILIES == 0, gradient);
         }
-        let lead = sample.lead().map(f32::from);
-        let mut score = weights[CONSTANT];
-        for (role, lead) in lead.into_iter().enumerate() {
-            score += lead * weights[MATERIAL + role];
-        }
-        let mut places = [[(0, 0, 0.0); LANES]; 2];
-        let mut rises = [[0.0; LANES]; 2];
-        for side in 0..2 {
-            let mut sum = 0.0;
-            for lane in 0..LANES {
-                let curve = curve_of(side, lane);
-                let (left, right, share) = locate(curve, lanes[side][lane]);
-                places[side][lane] = (left, right, share);
-                rises[side][lane] = sign(curve) * (weights[right] - weights[left]);
-                sum += sign(curve) * weights[left] + share * rises[side][lane];
-            }
-            score += sum;
-        }
-
-        let miss = miss(score * UNIT as f32, sample);
-        let fullness = (pieces as f32 / FULL_PIECES).min(1.0);
-        let slope = miss.slope * fullness * fullness.sqrt();
-        gradient[CONSTANT] += slope;
-        for (role, lead) in lead.into_iter().enumerate() {
-            gradient[MATERIAL + role] += slope * lead;
-        }
-        for side in 0..2 {
-            for (lane, (left, right, share)) in places[side].into_iter().enumerate() {
-                let slope = slope * sign(curve_of(side, lane));
-                gradient[left] += slope * (1.0 - share);
-                gradient[right] += slope * share;
-            }
-            let slopes: [f32; LANES] = from_fn(|lane| {
-                let value = lanes[side][lane];
-                slope * rises[side][lane] / KNOT_SPACING
-                    + OVERFLOW_PULL * (value - value.clamp(-SAFE_LANE, SAFE_LANE))
-            });
-            let rows = gradient.as_chunks_mut::<LANES>().0;
-            for row in active[..pieces].iter().map(|pair| pair[side]).chain([ROWS]) {
-                let sums = rows[row];
-                rows[row] = from_fn(|lane| sums[lane] + slopes[lane]);
-            }
-        }
-        miss.loss
+        loss / bundle.families.len() as f32
     }
 
     fn limit(weights: &mut [f32]) {
@@ -184,7 +246,14 @@ impl Model for Lanes {
         weights[KNOT..MATERIAL].iter_mut().for_each(|knot| *knot = knot.clamp(0.0, 255.0));
     }
 
-    fn round(weights: &mut [f32]) {
-        weights[..KNOT].iter_mut().for_each(|weight| *weight = nearest(*weight));
+    /// By then a step is far below a half, so a weight that is rounded after each one stays put.
+    fn settle(weights: &mut [f32], done: f32) {
+        if done > ROUNDING.0 {
+            let settled = ((done - ROUNDING.0) / (ROUNDING.1 - ROUNDING.0) * 65_536.0) as u32;
+            for (index, weight) in (0u32..).zip(&mut weights[..KNOT]) {
+                let turn = index.wrapping_mul(0x9E37_79B9) >> 16;
+                *weight = if turn < settled { nearest(*weight) } else { *weight };
+            }
+        }
     }
 }
