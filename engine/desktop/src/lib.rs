@@ -11,6 +11,7 @@
 //! ```
 
 mod classical;
+mod ending;
 mod evaluation;
 mod exchange;
 mod game;

@@ -21,7 +21,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// The last iteration.
     pub depth: Option<u8>,
-    /// Stop at a mate in this many moves, or fewer.
+    /// Stop at a mate in this many moves or fewer, or once it is proved that there is none.
     pub mate: Option<u8>,
     /// The time, as [`Observer::clock`](crate::Observer::clock) counts it.
     pub time: Option<Time>,

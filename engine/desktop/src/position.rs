@@ -152,12 +152,17 @@ impl Position {
         !(self.board.colors(self.us()) - humble).is_empty()
     }
 
-    /// Whether the only piece beside the kings is at most one knight or bishop.
+    /// Whether the side to move has at most one officer, and a king that cannot move. Having to move
+    /// may then be worse than passing.
     #[inline]
-    pub fn is_dead(&self) -> bool {
-        let board = &self.board;
-        let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
-        board.occupied() == minors | board.pieces(Piece::King) && minors.len() <= 1
+    pub fn is_cramped(&self) -> bool {
+        let (own, king) = (self.board.colors(self.us()), self.board.king(self.us()).bitboard());
+        (own - self.board.pieces(Piece::Pawn)).len() <= 2
+            && !self.board.generate_moves_for(king, |_| true)
+    }
+
+    pub fn is_stalemate(&self) -> bool {
+        !self.in_check() && !self.board.generate_moves(|_| true)
     }
 
     #[inline]

@@ -24,6 +24,8 @@ pub struct Report {
     pub nodes: u64,
     /// The hash table's entries in a thousand that this search has written.
     pub fullness: u16,
+    /// It is proved that there is no mate in this many moves, or in fewer.
+    pub no_mate_within: u8,
 }
 
 impl Report {

@@ -6,6 +6,7 @@ mod picker;
 mod quiesce;
 mod root;
 mod selective;
+mod solver;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use history::{History, Played};
 
+use crate::ending::is_drawn;
 use crate::nnue::Accumulators;
 use crate::position::{Packed, Position};
 use crate::score::{MAX_PLY, MOST_EVALUATED, mated_at};
@@ -105,6 +107,8 @@ struct Search<'a, 'b> {
     keys: Vec<u64>,
     iteration: i32,
     deepest: usize,
+    /// The solver has shown that there is no mate in this many moves.
+    no_mate_within: u8,
     nodes: u64,
     /// The nodes that the job has been told of.
     told: u64,
@@ -182,7 +186,9 @@ impl Search<'_, '_> {
                 seen = true;
             }
         }
-        if position.is_dead() {
+        // A node that is settled by its evaluation would not find that it has no move.
+        let may_be_stuck = ply == 1 || !position.has_officers();
+        if is_drawn(&position.board) || may_be_stuck && position.is_stalemate() {
             return Some(0);
         }
         (ply >= MAX_PLY).then(|| self.evaluate(position, ply))

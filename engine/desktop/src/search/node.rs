@@ -146,6 +146,8 @@ impl Search<'_, '_> {
         let mut picker = Picker::new(early, before);
         let mut failures = ArrayVec::<Packed, 32>::new();
         let (mut best_score, mut best) = (-INFINITE, Packed::NONE);
+        // A cramped side may save itself by giving its last piece away.
+        let may_prune = position.has_officers() && !position.is_cramped();
         while let Some(chosen) = picker.next(position, self.history) {
             if chosen == excluded {
                 continue;
@@ -154,10 +156,7 @@ impl Search<'_, '_> {
             let history =
                 position.is_quiet(chosen).then(|| self.history.of_quiet(position, before, chosen));
             // Nothing is pruned until some move is known not to lose by force.
-            if best_score > -WON
-                && position.has_officers()
-                && node.prunes(chosen, history, &mut picker)
-            {
+            if best_score > -WON && may_prune && node.prunes(chosen, history, &mut picker) {
                 continue;
             }
             let extension = match self.singularity(node, chosen) {

@@ -10,6 +10,12 @@ use crate::score::{INFINITE, MATE, MAX_PLY, is_decisive, mated_at};
 use crate::{Observer, Report, Score};
 
 const LAST_ITERATION: i32 = MAX_PLY as i32 - 20;
+/// The iteration after which ordinary play looks for a mate in two.
+const SOLVER_ITERATION: i32 = 3;
+/// The nodes of the solver's first turn, which nearly always settle a mate in three.
+const SOLVER_NODES: u64 = 1 << 18;
+/// The iteration that chooses a move when the mate that was asked for is not there.
+const AFTER_NO_MATE: i32 = 6;
 
 #[derive(Clone)]
 struct RootMove {
@@ -39,6 +45,7 @@ impl Worker {
             keys: job.game.earlier.clone(),
             iteration: 0,
             deepest: 0,
+            no_mate_within: 0,
             nodes: 0,
             told: 0,
             next_poll: node_limit.min(POLL_NODES),
@@ -55,7 +62,9 @@ impl Worker {
         let chosen = handicap.and_then(|handicap| {
             let dice = job.game.position.key ^ job.limits.seed << 32;
             let error = |root: &RootMove| {
-                i32::from(!is_decisive(root.score)) * handicap.error(dice, root.line[0])
+                let is_plain =
+                    is_decisive(root.score) || job.game.position.after(root.line[0]).is_stalemate();
+                i32::from(!is_plain) * handicap.error(dice, root.line[0])
             };
             finished.iter().max_by_key(|root| root.score + error(root))
         });
@@ -81,7 +90,8 @@ impl Search<'_, '_> {
         moves.sort_by_cached_key(|&chosen| {
             let (sound, victim) = (position.gains(chosen, 0), position.victim(chosen));
             let history = self.history.of_quiet(position, self.before(0), chosen);
-            Reverse((mates(chosen), hash_move == Some(chosen), sound, victim, history))
+            let goes_on = !position.after(chosen).is_stalemate();
+            Reverse((mates(chosen), goes_on, hash_move == Some(chosen), sound, victim, history))
         });
         let score = |chosen| if mates(chosen) { MATE - 1 } else { evaluation };
         let root =
@@ -94,7 +104,7 @@ impl Search<'_, '_> {
         let limits = &self.job.limits;
         let last =
             limits.depth.map_or(LAST_ITERATION, |depth| i32::from(depth).clamp(1, LAST_ITERATION));
-        let (mut finished, mut held) = (Vec::new(), 0);
+        let (mut finished, mut held, mut next_try) = (Vec::new(), 0, 0);
         while self.iteration < last {
             (self.iteration, self.deepest) = (self.iteration + 1, 0);
             let (best, score) = (moves[0].line[0], moves[0].score);
@@ -105,6 +115,7 @@ impl Search<'_, '_> {
                 }
             }
             moves[..lines].sort_by_key(|root| Reverse(root.score));
+            let is_solved = self.observer.is_some() && self.consult_solver(moves, &mut next_try);
             finished = moves[..lines].to_vec();
             if self.observer.is_none() {
                 continue;
@@ -115,13 +126,40 @@ impl Search<'_, '_> {
             }
             held = if moves[0].line[0] == best { held + 1 } else { 0 };
             let mate = Score(moves[0].score).mate_in().zip(limits.mate);
-            if mate.is_some_and(|(found, wanted)| (1..=wanted.into()).contains(&found))
+            let is_refuted = limits.mate.is_some_and(|wanted| self.no_mate_within >= wanted);
+            if is_solved
+                || is_refuted && self.iteration >= AFTER_NO_MATE
+                || mate.is_some_and(|(found, wanted)| (1..=wanted.into()).contains(&found))
                 || self.has_spent_enough(moves, held, score - moves[0].score)
             {
                 break;
             }
         }
         finished
+    }
+
+    /// Gives the exact solver its turn, and says whether it has put a mate first among `moves`.
+    ///
+    /// Asked for a mate, it takes turns with the search, which finds a long one far sooner but can
+    /// prove nothing. In ordinary play it looks once, for a mate in two that pruning has hidden.
+    fn consult_solver(&mut self, moves: &mut [RootMove], next_try: &mut u64) -> bool {
+        let limits = &self.job.limits;
+        let is_due = self.iteration == SOLVER_ITERATION && moves[0].score < MATE - 3;
+        let (wanted, budget) = match limits.mate {
+            Some(wanted) if self.iteration == LAST_ITERATION => (wanted, u64::MAX),
+            Some(wanted) if self.nodes >= *next_try => (wanted, (self.nodes / 2).max(SOLVER_NODES)),
+            None if is_due && limits.elo.is_none() && limits.lines <= 1 => (2, SOLVER_NODES),
+            _ => return false,
+        };
+        let firsts = Vec::from_iter(moves.iter().map(|root| root.line[0]));
+        let line = self.solve(&firsts, wanted, budget);
+        *next_try = 2 * self.nodes;
+        let Some(line) = line else { return false };
+        let index = firsts.iter().position(|&first| first == line[0]).expect("it is one of them");
+        moves[..=index].rotate_right(1);
+        let score = MATE - 1 - 2 * i32::from(self.no_mate_within);
+        moves[0] = RootMove { line, score, depth: self.iteration, nodes: moves[0].nodes };
+        true
     }
 
     /// Finds the best of `moves`, in a window around its last score that opens on the side that fails.
@@ -209,6 +247,7 @@ impl Search<'_, '_> {
             deepest: (self.deepest as u8).max(root.depth as u8),
             nodes: self.tell_nodes(),
             fullness: self.table.fullness() as u16,
+            no_mate_within: self.no_mate_within,
         }
     }
 }

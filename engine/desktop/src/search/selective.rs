@@ -103,6 +103,7 @@ impl Search<'_, '_> {
             || guess < beta
             || self.before(ply)[0] == Played::NONE
             || !position.has_officers()
+            || position.is_cramped()
         {
             return None;
         }
