@@ -13,6 +13,7 @@ mod listener;
 mod options;
 mod output;
 mod position;
+mod problem;
 mod session;
 mod words;
 
@@ -20,5 +21,6 @@ pub use command::Command;
 pub use go::{Request, answer, describe};
 pub use listener::Listener;
 pub use output::Output;
+pub use problem::deny_mate;
 pub use session::{Next, Session};
 pub use words::{LINE_LIMIT, Words};

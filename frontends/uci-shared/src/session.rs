@@ -3,7 +3,7 @@
 use ferric_core::{Engine, Level};
 
 use crate::output::Print;
-use crate::{Command, Listener, Output, Request, Words, answer, options, position};
+use crate::{Command, Listener, Output, Request, Words, answer, deny_mate, options, position};
 
 /// What the caller of [`Session::obey`] has to do.
 #[derive(Clone, Copy)]
@@ -58,7 +58,11 @@ impl Session {
             match self.obey(words, out) {
                 Next::Read => {}
                 Next::Search(request) => {
-                    answer(out, &self.engine.search(request.finite_limits(), &mut ()));
+                    let engine = &mut self.engine;
+                    let (report, no_mate) = (request.solve(engine, &mut ()))
+                        .unwrap_or_else(|| (engine.search(request.finite_limits(), &mut ()), 0));
+                    deny_mate(out, no_mate);
+                    answer(out, &report);
                 }
                 Next::Quit => return,
             }

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use ferric_core::{Engine, Move, Observer, Report};
-use ferric_uci_shared::{answer, describe};
+use ferric_uci_shared::{answer, deny_mate, describe};
 
 use crate::clock::Allowance;
 use crate::go::Go;
@@ -18,12 +18,12 @@ const POLL_NODES: u32 = 1024;
 /// Searches as `go` asks, and answers.
 pub(crate) fn go(engine: &mut Engine, go: Go, (inbox, out): (&mut Inbox, &mut Printer)) {
     let Go { mut request, clock, infinite, pondering, root_moves } = go;
-    let mate_in = request.mate();
-    if infinite || mate_in.is_some() {
+    let hopeful = request.mate().is_some();
+    if infinite || hopeful {
         request = request.without_level();
     }
     let allowance = clock.allowance(request.has_level()).filter(|_| !infinite);
-    let (finite, timed, hopeful) = (request.is_finite(), allowance.is_some(), mate_in.is_some());
+    let (finite, timed) = (request.is_finite(), allowance.is_some());
 
     // With no limit at all, the search runs until `stop`. If none can come, it is done again as on
     // the simulator, from the state that it began in.
@@ -33,11 +33,12 @@ pub(crate) fn go(engine: &mut Engine, go: Go, (inbox, out): (&mut Inbox, &mut Pr
         root_moves,
         watch: Watch::new(inbox, out, Terms { finite, timed, hopeful, infinite, pondering }),
         allowance,
-        mate_in,
         next_poll: POLL_NODES,
         line: Vec::new(),
     };
-    let mut report = engine.search(request.limits(), &mut progress);
+    let (mut report, no_mate) = (request.solve(engine, &mut progress))
+        .unwrap_or_else(|| (engine.search(request.limits(), &mut progress), 0));
+    deny_mate(progress.watch.out, no_mate);
     progress.watch.hold_the_answer(report.nodes.into());
 
     if let (Some(before), false) = (before, progress.watch.ending == Some(Ending::Stopped)) {
@@ -52,7 +53,6 @@ struct Progress<'a, 'b> {
     watch: Watch<'a, 'b>,
     root_moves: Vec<Move>,
     allowance: Option<Allowance>,
-    mate_in: Option<u8>,
     next_poll: u32,
     /// The principal variation of the iteration that is about to be reported.
     line: Vec<Move>,
@@ -94,9 +94,7 @@ impl Observer for Progress<'_, '_> {
         }
         writeln!(self.watch.out);
 
-        let mate = report.score.mate_in().map(i16::from).zip(self.mate_in.map(i16::from));
-        let found_mate = mate.is_some_and(|(found, wanted)| (1..=wanted).contains(&found));
-        if found_mate || self.is_past(|allowance| allowance.soft) {
+        if self.is_past(|allowance| allowance.soft) {
             self.watch.ending.get_or_insert(Ending::Done);
         }
     }

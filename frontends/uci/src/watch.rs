@@ -17,7 +17,7 @@ const GRACE_NODES: u64 = 1 << 20;
 pub(crate) enum Ending {
     /// `stop` came.
     Stopped,
-    /// The time is used up, or the mate is found.
+    /// The time is used up.
     Done,
     /// Nobody will send `stop`, or nobody will read the answer.
     Abandoned,

@@ -54,6 +54,12 @@ impl Desktop {
         let watch = Watch::new(inbox, out, Terms { finite, timed, hopeful, infinite, pondering });
         let mut progress = Progress { watch, board: game.board() };
         let report = self.engine().search(&game, &limits, &mut progress);
+        let is_mate = report.score.mate_in().zip(limits.mate);
+        if limits.mate.is_some()
+            && !is_mate.is_some_and(|(found, asked)| (1..=asked.into()).contains(&found))
+        {
+            ferric_uci_shared::deny_mate(progress.watch.out, report.no_mate_within);
+        }
         progress.watch.hold_the_answer(report.nodes);
         progress.iteration(&report);
         match &texts(game.board(), &report.line)[..] {

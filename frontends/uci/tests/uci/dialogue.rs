@@ -164,6 +164,22 @@ fn go_mate_ends_when_the_mate_is_found() {
 }
 
 #[test]
+fn go_mate_sees_a_zugzwang_and_says_how_far_there_is_no_mate() {
+    for profile in ["retro", "desktop"] {
+        let ask = |go: &str| {
+            let problem = "position fen kbK5/pp6/1P6/8/8/8/8/R7 w - -";
+            script(format!("setoption name Profile value {profile}\n{problem}\n{go}"))
+        };
+        let denial = |lines: Vec<String>| lines.into_iter().find(|line| line.contains("no mate"));
+        assert!(ask("go mate 2").last().unwrap().starts_with("bestmove a1a6"), "{profile}");
+        assert_eq!(denial(ask("go mate 2")), None, "{profile}");
+        assert_eq!(denial(ask("go mate 1")).unwrap(), "info string no mate in 1", "{profile}");
+    }
+    let cut_short = script("go mate 9 nodes 2000");
+    assert_eq!(cut_short[0], "info string no mate in 2");
+}
+
+#[test]
 fn options_are_listed_and_read_in_any_case() {
     let greeting = script("uci");
     for name in ["Profile", "Level", "OwnBook", "Seed", "Hash", "Threads"] {
