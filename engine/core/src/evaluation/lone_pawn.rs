@@ -138,7 +138,7 @@ fn measure(measure: u8, king: u8, pawn: Square) -> u8 {
         TOGO => (pawn.rank() ^ 7).min(5),
         FILES => king & 15,
         RANKS => king >> 4,
-        ..0xC0 => distance(Square(king), Square(measure)),
+        7..0xC0 => distance(Square(king), Square(measure)),
         _ => distance(Square(king), Square(measure - 0x10 - (pawn.0 & 0x70))),
     }
 }
