@@ -102,7 +102,8 @@ fn cannot_win(board: &Board, leader: &Army, trailer: &Army) -> bool {
                 .officers
                 .iter()
                 .all(|it| !is_of_one_shade(it.bitboard() | corner.bitboard()))
-            && distance(trailer.king, corner) <= 1;
+            && (distance(trailer.king, corner) <= 1
+                || leader.pawns.iter().all(|pawn| is_blocked(pawn, leader, trailer)));
     }
     if let Some(pawn) = trailer.only_pawn().filter(|_| (leader.force, trailer.force) == (QUEEN, 0))
     {
@@ -116,12 +117,15 @@ fn cannot_win(board: &Board, leader: &Army, trailer: &Army) -> bool {
         || only(Piece::Bishop) && is_of_one_shade(leader.officers)
 }
 
+/// Whether the trailer's king stands in the way of the leader's pawn.
+fn is_blocked(pawn: Square, leader: &Army, trailer: &Army) -> bool {
+    let to_go = |square| distance(square, leader.goal(pawn));
+    trailer.king.file() == pawn.file() && to_go(trailer.king) < to_go(pawn)
+}
+
 /// Whether the books hold such an ending drawn, unless the search finds something.
 fn is_likely_draw(leader: &Army, trailer: &Army) -> bool {
-    let is_blocked = |pawn: Square| {
-        let to_go = |square| distance(square, leader.goal(pawn));
-        trailer.king.file() == pawn.file() && to_go(trailer.king) < to_go(pawn)
-    };
+    let is_blocked = |pawn| is_blocked(pawn, leader, trailer);
     leader.pawns.is_empty() && leader.force - trailer.force <= MINOR
         || leader.force <= trailer.force && leader.only_pawn().is_some_and(is_blocked)
 }
