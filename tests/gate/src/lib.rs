@@ -5,6 +5,7 @@ mod compare;
 mod faults;
 mod process;
 mod runner;
+mod tablebase;
 
 pub use compare::{Comparison, Workload, compare};
 pub use faults::{FaultReport, plant_faults};

@@ -31,6 +31,11 @@ impl State {
                 return 0;
             }
             WON + (i16::from(force + pawns) << 6) + (i16::from(self.mating_progress(leader)) << 1)
+        } else if force + pawns == 9
+            && self.material(trailer) == 5
+            && self.counts[leader.piece(Role::Queen)] & self.counts[trailer.piece(Role::Rook)] != 0
+        {
+            self.queen_against_rook(leader)
         } else if self.is_likely_draw(leader) {
             return score >> 3;
         } else {

@@ -8,6 +8,7 @@
 mod ending;
 pub(crate) mod lone_pawn;
 mod network;
+mod queen_rook;
 
 use crate::board::geometry::castling_rook;
 use crate::board::state::Special;

@@ -219,10 +219,11 @@ impl Engine {
                 break;
             }
             effort.unrest >>= 1;
-            // With few pieces a move that has held says little, and least with two minor pieces.
+            // With few pieces a move that has held says little, and least in the two hard wins.
             if self.position.pieces() <= FEW_PIECES && !is_win(effort.score) {
-                effort.unrest =
-                    if self.position.force[self.position.us] == 6 { 3 * unrest } else { unrest };
+                let (force, us) = (&self.position.force, self.position.us);
+                let is_hard = force[us] == 6 || force[us.other()] == 5;
+                effort.unrest = if is_hard { 3 * unrest } else { unrest };
             }
         }
         self.settle_for_a_draw();

@@ -3,9 +3,13 @@
 mod endings;
 mod machine;
 mod perft;
+mod player;
+mod problems;
 mod random_games;
 mod rules;
 mod search;
+mod stalemates;
+mod tables;
 mod tactics;
 
 use std::sync::OnceLock;
@@ -50,15 +54,23 @@ pub(crate) fn all_checks() -> Vec<Check> {
         Check::new("reset", search::reset),
         Check::new("mate-in-one", tactics::mate_in_one),
         Check::new("mate-in-two", tactics::mate_in_two),
+        Check::new("mate-solver", problems::are_solved),
+        Check::new("stalemates", stalemates::are_refused),
         Check::new("tactics", |_| tactics::motifs()),
         Check::new("endings-itself", endings::against_itself),
         Check::new("endings-stockfish", endings::against_stockfish),
+        Check::new("endings-tablebase", tables::published_figures),
+        Check::new("endings-pawn", tables::lone_pawn),
+        Check::new("endings-draws", tables::book_draws),
+        Check::new("endings-queen", tables::queen_against_rook),
+        Check::new("endings-level-1", tables::weakest_level),
         Check::new("mates", endings::at_low_levels),
         Check::new("6502-perft", machine::perft),
         Check::new("6502-positions", machine::positions),
         Check::new("6502-games", machine::games),
         Check::new("6502-dialogue", machine::dialogue),
         Check::new("6502-extremes", machine::extremes),
+        Check::new("6502-problems", problems::on_the_6502),
         Check::new("6502-checked", machine::checked),
     ];
     checks.extend((1..=8).rev().map(|level| {
@@ -88,6 +100,14 @@ impl Setting {
     fn random(&self, check: &str) -> fastrand::Rng {
         let mix = |seed: u64, byte| fastrand::Rng::with_seed(seed).u64(..) ^ u64::from(byte);
         fastrand::Rng::with_seed(check.bytes().fold(self.seed, mix))
+    }
+
+    /// How many of `count` positions are tried: all with `--deep`, and else fewer at a slow level.
+    fn share(&self, count: usize, strength: player::Strength) -> usize {
+        match strength {
+            player::Strength::Level(level @ 5..) if !self.deep => (count >> (level - 3)).max(4),
+            _ => count,
+        }
     }
 
     /// The simulator image as it ships, built when it is first asked for.

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use cozy_chess::Board;
 use ferric_rig::{Dialogue, Game};
 
+use super::player::any_move;
 use super::rules::View;
 use super::{MOST_MOVES, Setting, player, set_level};
 
@@ -82,7 +83,11 @@ pub(super) fn motifs() -> Result<String> {
 }
 
 /// From random games, at most one each: positions whose shortest mate takes `moves`.
-fn positions_with_mate(moves: u8, count: usize, random: &mut fastrand::Rng) -> Vec<Game> {
+pub(super) fn positions_with_mate(
+    moves: u8,
+    count: usize,
+    random: &mut fastrand::Rng,
+) -> Vec<Game> {
     let attempt = || {
         let mut game = Game::random(random.u32(20..80), random);
         while game.ending().is_none() && game.moves().len() < 120 {
@@ -97,23 +102,13 @@ fn positions_with_mate(moves: u8, count: usize, random: &mut fastrand::Rng) -> V
     std::iter::repeat_with(attempt).flatten().take(count).collect()
 }
 
-fn any_move(board: &Board, test: impl Fn(&Board) -> bool) -> bool {
-    board.generate_moves(|group| {
-        group.into_iter().any(|next| {
-            let mut child = board.clone();
-            child.play_unchecked(next);
-            test(&child)
-        })
-    })
-}
-
 /// Whether the side to move mates within `moves`.
-fn can_mate(board: &Board, moves: u8) -> bool {
+pub(super) fn can_mate(board: &Board, moves: u8) -> bool {
     moves > 0 && any_move(board, |child| is_mated(child, moves - 1))
 }
 
 /// Whether the side to move is mated within `moves` more of the opponent's.
-fn is_mated(board: &Board, moves: u8) -> bool {
+pub(super) fn is_mated(board: &Board, moves: u8) -> bool {
     let checked = !board.checkers().is_empty();
     (checked || moves > 0 && board.generate_moves(|_| true))
         && !any_move(board, |child| !can_mate(child, moves))
