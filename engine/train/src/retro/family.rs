@@ -42,6 +42,7 @@ pub(super) struct Family {
     pub scores: [i16; FAMILY],
     /// The colour of each member's mover, where the first member's is 0.
     pub movers: [u8; FAMILY],
+    pub pieces: [u8; FAMILY],
     /// The mover's lead in each role, from pawns to queens.
     pub leads: [[i8; FAMILY]; 5],
 }
@@ -111,6 +112,7 @@ impl Bundle {
             terms: [self.terms.len() - start, taken.len()].map(|count| count as u16),
             scores: members.map(|member| member.score),
             movers,
+            pieces: members.map(|member| member.pieces().count() as u8),
             leads: from_fn(|role| leads.map(|lead| lead[role] as i8)),
         });
         self.terms.extend(taken);

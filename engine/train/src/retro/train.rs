@@ -18,14 +18,17 @@ const KNOT_SPACING: f32 = 8.0;
 const CURVE_FAMILIES: usize = 8;
 /// A lane beyond this is pulled back, to leave room for positions odder than the data's.
 const SAFE_LANE: f32 = 108.0;
-const OVERFLOW_PULL: f32 = 0.0005;
+const OVERFLOW_PULL: f32 = 0.0008;
 /// The most positions in a million in which a lane may wrap.
 const MOST_OVERFLOWS: f64 = 1000.0;
+/// A position with fewer pieces counts for less. Races decide many endings, which no small network
+/// sees, and fitting them would cost the middlegame its lanes.
+const FULL_PIECES: f32 = 24.0;
 /// A search only compares the positions of one tree, so an error that they all share does it little
 /// harm. This share of a family's mean error is forgiven.
-const FORGIVEN: f32 = 0.8;
+const FORGIVEN: f32 = 0.95;
 /// The weight of the same loss at four times the scale, which keeps large leads in order.
-const FAR: f32 = 0.1;
+const FAR: f32 = 0.05;
 /// The rows are rounded a few weights at a time, between these shares of the steps, so that the
 /// others make up for it.
 const ROUNDING: (f32, f32) = (0.8, 0.97);
@@ -136,7 +139,8 @@ fn judge(family: &Family, scores: [f32; FAMILY]) -> (f32, [f32; FAMILY]) {
     let shared = (0..FAMILY).map(|at| signs[at] * misses[at]).sum::<f32>() / FAMILY as f32;
     let slope = |at: usize| {
         let near = (misses[at] - FORGIVEN * signs[at] * shared) * rises[at];
-        near + FAR * far_misses[at] * far_rises[at]
+        let fullness = (f32::from(family.pieces[at]) / FULL_PIECES).min(1.0);
+        fullness * (near + FAR * far_misses[at] * far_rises[at])
     };
     (misses.iter().map(|miss| miss * miss).sum::<f32>() / FAMILY as f32, from_fn(slope))
 }
@@ -209,7 +213,7 @@ fn learn(
 struct Lanes;
 
 impl Model<Bundle> for Lanes {
-    const BATCH: usize = 24;
+    const BATCH: usize = 40;
     const RATE: f32 = 0.5;
 
     /// Small random rows, and half parabolas.
