@@ -69,7 +69,7 @@ pub fn run(ir: &str, options: &Options, inspector: &mut Inspector) -> Result<Out
     let mut compiled = this.compile(functions, &memory, &runs, depth)?;
 
     // 4. Place the variables, and print.
-    let homes = this.place(&mut compiled, &memory)?;
+    let homes = this.place(&mut compiled, &memory, &cold)?;
     let homes = Homes { crossings: crossings.unwrap_or_default(), ..homes };
     let output = emit::emit(&emit::Program {
         module: &this.module,
@@ -224,9 +224,11 @@ impl Pipeline<'_> {
         &mut self,
         compiled: &mut BTreeMap<usize, asm::Function>,
         memory: &Memory,
+        cold: &cold::Plan,
     ) -> Result<Homes> {
         let module = &self.module;
-        let zero_page = self.options.zero_page_bytes.min(256).saturating_sub(ARGUMENT_BYTES as u16);
+        let taken = ARGUMENT_BYTES as u16 + cold.window.map_or(0, |_| cold::GATE_ZERO_PAGE_BYTES);
+        let zero_page = self.options.zero_page_bytes.min(256).saturating_sub(taken);
         let homes = frames::allocate(compiled, &self.reach, memory, zero_page)?;
         let placement = Placement::new(compiled, &homes, &self.reach);
         for (&index, function) in compiled.iter() {

@@ -20,6 +20,8 @@ const SECTION: &str = "cold.";
 const LEND: &str = "ferric_lend";
 /// The window's label. Rust may name it too, to use the window as scratch.
 pub const WINDOW: &str = "ferric_window";
+/// What `emit/gate.s` reserves.
+pub const GATE_ZERO_PAGE_BYTES: u16 = 10;
 /// A gate keeps a part's number in seven bits.
 const MOST_PARTS: usize = 127;
 
