@@ -19,6 +19,9 @@ use crate::search::knobs::Knob;
 use crate::{Engine, MAX_PLY};
 use network::{BIAS, CONSTANT, LANES, VALUE_HIGH, VALUE_LOW, WEIGHTS};
 
+/// The plies without a capture or a pawn move after which a score fades by an eighth.
+const IDLE_PLIES: u8 = 12;
+
 type Row = &'static [u8; LANES];
 
 /// Repeats a statement for each lane, or for each of half of them. A loop would cost as much again
@@ -188,7 +191,25 @@ impl Engine {
             self.follow_move(0);
             self.follow_move(1);
         }
-        self.standing(self.correction(self.position.ply - 1) - i16::from(self.knob(Knob::Modesty)))
+        let more = self.correction(self.position.ply - 1) - i16::from(self.knob(Knob::Modesty));
+        if self.position.clock[self.position.ply] < IDLE_PLIES {
+            self.standing(more)
+        } else {
+            self.faded_standing(more)
+        }
+    }
+
+    /// A lead is worth less once the pieces have shuffled for long, unless only mate is left to do.
+    #[cold]
+    #[inline(never)]
+    fn faded_standing(&self, more: i16) -> i16 {
+        let score = self.standing(more);
+        if self.position.pieces() <= 4 {
+            return score;
+        }
+        let eighth = score >> 3;
+        let is_long = self.position.clock[self.position.ply] >= 2 * IDLE_PLIES;
+        score - if is_long { 2 * eighth } else { eighth }
     }
 
     /// Derives one side's lanes from the last ply's.

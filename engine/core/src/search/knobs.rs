@@ -24,6 +24,8 @@ knobs! {
     /// How far above beta the evaluation ends a node unsearched, at depth 1 and for each ply more.
     StandingBase = 26 ~ 10,
     StandingSlope = 51 ~ 12,
+    /// How far above beta a stored score ends a node, though its search was two plies shallower.
+    ShallowerMargin = 60 ~ 16,
     /// How far below alpha the evaluation makes quiet moves futile.
     FutilityBase = 74 ~ 16,
     FutilitySlope = 47 ~ 12,

@@ -119,6 +119,9 @@ impl Engine {
         {
             return true;
         }
+        if traits == 0 && bound & LOWER != 0 && self.shallower_search_cuts(beta) {
+            return true;
+        }
         let standing = if ply == 0 { self.standing(0) } else { self.evaluate_after_move() };
         let ply = self.position.ply;
         self.nodes.standing.set(ply, standing);
@@ -164,8 +167,8 @@ impl Engine {
         false
     }
 
-    /// Whether the side to move has just given check or cramped the enemy, near the root. If that cost it a piece, only
-    /// a quiet mate could show why.
+    /// Whether the side to move has just given check or cramped the enemy, near the root. If that
+    /// cost it a piece, only a quiet mate could show why.
     #[inline(always)]
     fn may_be_mating(&self) -> bool {
         let ply = self.position.ply;
@@ -183,6 +186,16 @@ impl Engine {
         } else {
             bound == LOWER | UPPER || bound == UPPER && !below(self.nodes.alpha.get(ply), score)
         }
+    }
+
+    /// Whether the probe's lower bound, from a search a little too shallow, lies far above `beta`.
+    #[inline(always)]
+    fn shallower_search_cuts(&self, beta: i16) -> bool {
+        let score = self.effort.stored_score;
+        self.effort.stored_depth + 2 >= self.nodes.depth[self.position.ply]
+            && !below(score, beta + i16::from(self.knob(Knob::ShallowerMargin)))
+            && !is_win(score)
+            && !is_far_behind(beta)
     }
 
     /// Makes a null move, if it promises a cutoff and zugzwang is unlikely.
@@ -300,8 +313,8 @@ impl Engine {
         let parent = self.position.ply - 1;
         let checks = !self.position.checker.after(parent).is_marker();
         let mut depth = self.nodes.depth[parent];
-        // A sound check costs no depth.
-        if !checks || self.effort.sacrifices {
+        // A sound check costs no depth, and nor does a recapture on the principal variation.
+        if (!checks || self.effort.sacrifices) && !self.recaptures_on_the_line(parent) {
             depth -= 1;
         }
         self.nodes.full_depth[parent] = depth;
@@ -314,13 +327,26 @@ impl Engine {
         }
     }
 
+    #[inline(always)]
+    fn recaptures_on_the_line(&self, parent: u8) -> bool {
+        let position = &self.position;
+        position.victim != Piece::NONE
+            && self.nodes.traits[parent] & PRINCIPAL != 0
+            && parent != 0
+            && position.made_to[parent - 1] == position.to
+            && position.taken[parent - 1] != Piece::NONE
+    }
+
     /// Whether the move just made, near the root, leaves the enemy's king without a step. If so, the
     /// enemy must show a real move: it may not pass, nor rest on its evaluation.
     #[cold]
     #[inline(never)]
     fn cramps(&mut self) -> bool {
         let parent = self.position.ply - 1;
-        if parent >= MATING_PLIES || !self.position.is_king_confined() {
+        // Away from the edge a king is seldom confined, and finding that out is slow.
+        let king = self.position.king(self.position.us).0.wrapping_add(0x11);
+        let is_inland = king & 0x06 != 0 && king & 0x60 != 0;
+        if parent >= MATING_PLIES || is_inland || !self.position.is_king_confined() {
             return false;
         }
         self.nodes.traits[parent] |= CRAMPS;
@@ -337,6 +363,9 @@ impl Engine {
         let mut relief = self.position.rank >> 3;
         if traits & IMPROVING != 0 {
             relief += self.knob(Knob::ImprovingRelief);
+        }
+        if parent == 0 {
+            relief += 16;
         }
         let sixteenths = self.tuning().reduction_by_depth[depth.min(15)]
             + self.tuning().reduction_by_count[self.nodes.tried[parent].min(15)];
