@@ -156,10 +156,16 @@ impl State {
         PAWN_WINS + nearness + (if owner == Side::WHITE { pawn.0 } else { !pawn.0 } & 0x70)
     }
 
-    /// The score of the side to move, if the men are a king and a pawn against a king.
+    /// Whether the men are a king and a pawn against a king.
+    #[inline(never)]
+    pub fn is_lone_pawn(&self) -> bool {
+        self.material(Side::WHITE) + self.material(Side::BLACK) == 1
+    }
+
+    /// The score of the side to move, if they are.
     #[inline(always)]
     pub fn lone_pawn_score(&self) -> Option<i16> {
-        (self.material(Side::WHITE) + self.material(Side::BLACK) == 1).then(|| self.judge_ending(0))
+        self.is_lone_pawn().then(|| self.judge_ending(0))
     }
 
     #[inline(always)]

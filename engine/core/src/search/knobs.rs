@@ -65,11 +65,11 @@ knobs! {
     /// The history of an untried move to the middle of the board.
     FirstRate = 74 ~ 25,
     /// The shares of work, of which the soft amount has 32, plus the unrest, beyond which no iteration starts.
-    SpentToDeepen = 9 ~ 2,
+    SpentToDeepen = 11 ~ 2,
     /// The same, plus twice the unrest, beyond which a best move that has held ends the search.
-    SpentToGoOn = 30 ~ 6,
+    SpentToGoOn = 32 ~ 6,
     /// The unrest that a new best move or a falling score adds. Each iteration halves it.
-    Unrest = 12 ~ 4,
+    Unrest = 19 ~ 2,
 }
 
 /// Entries in a table by depth or by count. The last stands for all beyond.

@@ -16,6 +16,8 @@ pub(crate) const POLL_PRICE: u8 = 88;
 pub(crate) const PIECE_PRICE: u8 = 1;
 /// The force that a side starts with. Each pawn's worth that both have beyond it adds 2.
 pub(crate) const FIRST_FORCE: u8 = 31;
+/// What a poll adds that finds a king and a pawn against a king, which take long to judge.
+pub(crate) const LONE_PAWN_PRICE: u16 = 300;
 /// What a node adds that is searched beyond its evaluation.
 pub(crate) const INTERIOR_PRICE: u8 = 4;
 /// What a node adds that generates and sorts its quiet moves.
@@ -23,8 +25,8 @@ pub(crate) const QUIETS_PRICE: u8 = 8;
 
 /// Work is spent in shares, of which the soft amount has this many.
 const SOFT_SHARES: u32 = 32;
-/// The shares in a level's hard amount.
-const HARD_SHARES: u8 = 64;
+/// The shares in each level's hard amount. At the lowest, one poll is a large part of a move.
+static HARD_SHARES: Column<u8, 8> = Column([64, 64, 96, 96, 96, 96, 96, 96]);
 /// Level 1's share, and no other search's: it marks one that overlooks moves.
 pub(crate) const CARELESS_SHARE: u16 = 1;
 /// Its share when it is far ahead of a king and pawns: enough to look at every move, and so to mate.
@@ -34,7 +36,7 @@ const LARGEST_SHARE: u32 = 64_000;
 
 /// A share of each level's work. Each is set so that the mean that the ladder measures keeps within
 /// `MEAN_CYCLES`.
-static SHARES: Column<u16, 8> = Column([CARELESS_SHARE, 19, 73, 258, 905, 1850, 5650, 19_400]);
+static SHARES: Column<u16, 8> = Column([CARELESS_SHARE, 17, 66, 245, 870, 1780, 5450, 18_500]);
 
 /// One of the eight playing strengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,15 +100,16 @@ impl Limits {
         Self { share: share as u16, last_share, ..Self::NONE }
     }
 
-    /// Play at a level: a preset of [`Limits::work`], whose hard amount is twice its soft one.
+    /// Play at a level: a preset of [`Limits::work`], whose hard amount is up to three times its soft one.
     pub const fn level(level: Level) -> Self {
-        Self { share: SHARES.0[level.0 as usize - 1], last_share: HARD_SHARES, ..Self::NONE }
+        let index = level.0 as usize - 1;
+        Self { share: SHARES.0[index], last_share: HARD_SHARES.0[index], ..Self::NONE }
     }
 
     /// The same for a move of a game: the only legal move is played at once, as at a level.
     #[must_use]
     pub const fn for_play(self) -> Self {
-        if self.last_share == 0 { Self { last_share: HARD_SHARES, ..self } } else { self }
+        if self.last_share == 0 { Self { last_share: u8::MAX, ..self } } else { self }
     }
 
     /// Search this many nodes.

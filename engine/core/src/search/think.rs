@@ -2,18 +2,22 @@
 
 use super::knobs::Knob;
 use super::limits::{
-    CARELESS_SHARE, FINISHING_SHARE, FIRST_FORCE, Limits, PIECE_PRICE, POLL_PRICE,
+    CARELESS_SHARE, FINISHING_SHARE, FIRST_FORCE, LONE_PAWN_PRICE, Limits, PIECE_PRICE, POLL_PRICE,
 };
 use super::survey::Prospect;
 use crate::Engine;
 use crate::board::types::{Move, Origin, Side, Square};
-use crate::score::{INFINITE, Score, below, is_far_ahead, is_loss, is_win, mated_at};
+use crate::score::{
+    INFINITE, Score, below, is_far_ahead, is_far_behind, is_loss, is_win, mated_at,
+};
 
 /// A search asks its observer whether to stop once in this many nodes.
 pub const POLL_NODES: u8 = 32;
 
 /// Pieces, kings included, in an ending that always gets its full time.
 const FEW_PIECES: u8 = 4;
+/// With this many the game is in its opening.
+const OPENING_PIECES: u8 = 28;
 
 /// What a search has found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,9 +216,8 @@ impl Engine {
                 self.tell_line(observer);
             }
             observer.iteration(&self.report());
-            let (limit, unrest) = (self.knob(Knob::SpentToDeepen), self.knob(Knob::Unrest));
+            let (enough, unrest) = (moves == 1 || self.has_spent_enough(), self.knob(Knob::Unrest));
             let effort = &mut self.effort;
-            let enough = moves == 1 || effort.spent >= limit + effort.unrest;
             if mates || effort.iteration >= limits.depth || effort.last_share != 0 && enough {
                 break;
             }
@@ -228,6 +231,21 @@ impl Engine {
         }
         self.settle_for_a_draw();
         self.report()
+    }
+
+    /// Whether to start no further iteration. Work is saved where it is least likely to change the
+    /// result: in the opening, and once the game is decided.
+    #[inline(always)]
+    fn has_spent_enough(&self) -> bool {
+        let (effort, pieces) = (&self.effort, self.position.pieces());
+        let mut limit = self.knob(Knob::SpentToDeepen) + effort.unrest;
+        if pieces >= OPENING_PIECES {
+            limit -= limit >> 2;
+        }
+        if pieces > FEW_PIECES && (is_far_ahead(effort.score) || is_far_behind(effort.score)) {
+            limit >>= 2;
+        }
+        effort.spent >= limit
     }
 
     /// The work of the last search at a level: roughly thousands of 6502 cycles.
@@ -336,6 +354,9 @@ impl Engine {
             // Where both sides have promoted, every node has many captures to weigh.
             let force = position.force[Side::WHITE].min(position.force[Side::BLACK]);
             effort.work += u16::from(force.saturating_sub(FIRST_FORCE)) << 1;
+            if position.is_lone_pawn() {
+                effort.work += LONE_PAWN_PRICE;
+            }
             effort.charged = 0;
             while effort.work >= effort.share {
                 effort.work -= effort.share;
