@@ -22,41 +22,41 @@ macro_rules! knobs {
 
 knobs! {
     /// How far above beta the evaluation ends a node unsearched, at depth 1 and for each ply more.
-    StandingBase = 30 ~ 10,
+    StandingBase = 26 ~ 10,
     StandingSlope = 51 ~ 12,
     /// How far above beta a stored score ends a node, though its search was two plies shallower.
     ShallowerMargin = 60 ~ 16,
     /// How far below alpha the evaluation makes quiet moves futile.
-    FutilityBase = 78 ~ 16,
+    FutilityBase = 74 ~ 16,
     FutilitySlope = 47 ~ 12,
     /// The moves tried before quiet ones are dropped: at depth 1, and in eighths of depth squared.
     TriedBase = 6 ~ 1,
-    TriedSlope = 11 ~ 4,
+    TriedSlope = 9 ~ 4,
     /// Sixteenths of a ply by which a late move is reduced: for any, and for each doubling.
     ReductionBase = 6 ~ 5,
-    ReductionByDepth = 6 ~ 4,
-    ReductionByCount = 14 ~ 3,
+    ReductionByDepth = 5 ~ 4,
+    ReductionByCount = 16 ~ 3,
     /// What is taken off that at a node that is improving.
-    ImprovingRelief = 13 ~ 5,
+    ImprovingRelief = 11 ~ 5,
     /// Sixteenths of a ply that a null move skips: at any depth, and for each ply of it.
     PassBase = 50 ~ 12,
     PassSlope = 5 ~ 2,
     /// What a capture must leave to spare for it to be skipped as too small.
-    DeltaMargin = 62 ~ 20,
+    DeltaMargin = 48 ~ 20,
     /// Half the width of the first window at the root.
-    Aspiration = 11 ~ 5,
+    Aspiration = 9 ~ 5,
     /// How far beyond the score a window that has failed is opened.
-    Widening = 30 ~ 12,
+    Widening = 26 ~ 12,
     /// The iteration that follows the first, in all but the smallest searches.
     SecondDepth = 4 ~ 1,
     /// The greatest depth at which a move that seems to lose material is dropped.
-    WastefulDepth = 2 ~ 1,
+    WastefulDepth = 3 ~ 1,
     /// The least depth at which a check that gives up material is tried.
     SacrificeDepth = 3 ~ 1,
     /// The rank, among the quiet moves, of a capture that seems to lose material.
-    LosingRank = 40 ~ 30,
+    LosingRank = 34 ~ 30,
     /// What a quiet move's rank gains if it gives check, and if its piece is under attack.
-    CheckBonus = 65 ~ 35,
+    CheckBonus = 77 ~ 35,
     EscapeBonus = 92 ~ 35,
     /// What is added to the change in evaluation that a quiet move makes, before history learns it.
     QuietGain = 16 ~ 8,
