@@ -8,7 +8,7 @@ const MEAN_CYCLES: [u32; 8] =
 
 /// The 6502 cycles that a node of a typical game costs, all told. A machine with no timer keeps
 /// its clock by it.
-pub const NODE_CYCLES: u32 = 6000;
+pub const NODE_CYCLES: u32 = 5500;
 
 // A search counts work, by prices in thousands of cycles that are taken from the profile.
 /// The price of `POLL_NODES` nodes, and what each piece on the board adds to that.
@@ -36,7 +36,7 @@ const LARGEST_SHARE: u32 = 64_000;
 
 /// A share of each level's work. Each is set so that the mean that the ladder measures keeps within
 /// `MEAN_CYCLES`.
-static SHARES: Column<u16, 8> = Column([CARELESS_SHARE, 17, 66, 245, 870, 1780, 5450, 18_500]);
+static SHARES: Column<u16, 8> = Column([CARELESS_SHARE, 18, 71, 230, 860, 1740, 5350, 18_200]);
 
 /// One of the eight playing strengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
