@@ -123,7 +123,7 @@ fn work_is_spent_as_at_a_level_and_the_hard_amount_cuts_it_off() {
         assert!((due / 4..due * 3 / 2 + 32).contains(&cut), "{cut} nodes for at most {soft}");
     }
     assert_eq!(nodes(Limits::work(0, 0)), POLL_NODES.into());
-    assert!((1..40_000).any(|soft| Limits::work(soft, 2 * soft) == level(5)));
+    assert!((1..40_000).any(|soft| Limits::work(soft, 3 * soft) == level(5)));
 }
 
 #[test]

@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn refuses_an_overrun_a_warning_and_a_cmos_opcode() {
         for (source, cause) in
-            [(".res 5", "overflows"), (".warning \"odd\"", "odd"), ("stz $10", "ca65 failed")]
+            [(".res 5", "overflows"), (".warning \"odd\"", "odd"), ("stz $10", "`ca65 --cpu")]
         {
             let error = link(&[Source::Text(source)], &CONFIG).unwrap_err().to_string();
             assert!(error.contains(cause), "{source}: {error}");

@@ -34,12 +34,23 @@ fn assert_games_kept(then: &str, now: &str) {
     }
 }
 
+/// A journal holds cycles and no seconds. Release 0.1.0 turned them into seconds with an Atari that
+/// was 7% too fast.
+fn forget_the_ataris_speed(report: &mut Value) {
+    for level in report.get_mut("levels").and_then(Value::as_array_mut).into_iter().flatten() {
+        let atari = level["cost"]["machines"][2].as_object_mut().expect("it is the third machine");
+        atari.retain(|key, _| key == "name");
+    }
+}
+
 #[test]
 fn each_journal_merges_to_its_report_and_games() -> Result<()> {
     let scratch = scratch()?;
     for run in ["match", "forfeits", "mock-match", "ladder"] {
         let report = scratch.json(&format!("ferric-arena merge {run}.jsonl --pgn merged.pgn"))?;
-        assert_nothing_lost(&stored_json(&format!("arena/{run}.json")), &report);
+        let mut stored = stored_json(&format!("arena/{run}.json"));
+        forget_the_ataris_speed(&mut stored);
+        assert_nothing_lost(&stored, &report);
         let games = fs::read_to_string(scratch.path("merged.pgn"))?;
         assert_games_kept(&stored_text(&format!("arena/{run}.pgn")), &games);
     }

@@ -54,9 +54,10 @@ fn saves_go_to_drive_8_when_no_drive_loaded_the_game() {
     let mut vice = Vice::start(&disk.path, C64::default()).unwrap();
     // The unpacker works downwards, so the code's end appears a second before the program starts.
     let program = &image("c64").program;
-    let code = program.segments.iter().find(|segment| segment.name == "CODE").unwrap();
+    let segment = |name| program.segments.iter().find(|segment| segment.name == name).unwrap();
+    let (first, code) = (segment("GLYPHS"), segment("CODE"));
     let address = code.start + code.size as u16 - 16;
-    let last = &program.bytes[usize::from(address - 0x0400)..][..16];
+    let last = &program.bytes[usize::from(address - first.start)..][..16];
     let is_unpacking = (0..2000).any(|_| {
         vice.run(10).unwrap();
         vice.read(address, 16).unwrap() == last
