@@ -23,6 +23,14 @@ pub(crate) fn is_drawn(board: &Board) -> bool {
         || men == board.pieces(Piece::Bishop) && is_of_one_shade(men)
 }
 
+/// Whether this `evaluation` is a rule's verdict of a draw. Nothing may be added to it: like positions
+/// in which the defender has left its post are won, and would teach a search that this one is too.
+#[inline]
+pub(crate) fn is_book_draw(board: &Board, evaluation: i32) -> bool {
+    let pawnless = |side| board.colored_pieces(side, Piece::Pawn).is_empty();
+    board.occupied().len() <= 7 && evaluation.abs() <= 48 && Color::ALL.into_iter().any(pawnless)
+}
+
 fn is_of_one_shade(squares: BitBoard) -> bool {
     squares.is_subset(BitBoard::LIGHT_SQUARES) || squares.is_subset(BitBoard::DARK_SQUARES)
 }

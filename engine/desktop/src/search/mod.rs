@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use history::{History, Played};
 
-use crate::ending::is_drawn;
+use crate::ending::{is_book_draw, is_drawn};
 use crate::nnue::Accumulators;
 use crate::position::{Packed, Position};
 use crate::score::{MAX_PLY, MOST_EVALUATED, mated_at};
@@ -203,6 +203,9 @@ impl Search<'_, '_> {
     #[inline]
     fn correct(&self, position: &Position, ply: usize, evaluation: i32) -> i32 {
         let faded = evaluation * (256 - i32::from(position.board.halfmove_clock())) / 256;
+        if is_book_draw(&position.board, evaluation) {
+            return faded;
+        }
         let correction = self.history.correction(position, self.before(ply));
         (faded + correction).clamp(-MOST_EVALUATED, MOST_EVALUATED)
     }
