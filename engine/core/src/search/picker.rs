@@ -3,12 +3,12 @@
 use super::correction::drift;
 use super::knobs::Knob;
 use super::limits::QUIETS_PRICE;
-use crate::Engine;
 use crate::board::captures::CAPTURE_RANK;
 use crate::board::geometry::{OFFSETS, REACH, by_role, from_middle};
 use crate::board::movegen::MOST_PUSHED;
 use crate::board::types::{Origin, Piece, Role, Side, Square};
 use crate::column::{Column, PerPly};
+use crate::{Engine, MAX_PLY};
 
 /// A node that finds the arena filled this far is a leaf.
 pub(crate) const ARENA_FULL: u8 = 208;
@@ -98,15 +98,17 @@ impl Picker {
 
     /// Forgets what was learned. History starts with a liking for the middle of the board.
     pub fn clear(&mut self, middle_rate: u8) {
-        self.killer_origin.0.fill(Origin(0));
-        self.killer_to.0.fill(Square(0));
-        self.counter_origin.0.fill(Origin(0));
-        self.counter_to.0.fill(Square(0));
+        // One loop with an index of one byte is half the code of a `fill` for each.
         let mut index = 128u8;
         while index != 0 {
             index -= 1;
+            let ply = index & MAX_PLY;
+            (self.killer_origin[ply], self.killer_to[ply]) = (Origin(0), Square(0));
+            (self.counter_origin[index], self.counter_to[index]) = (Origin(0), Square(0));
             let rate = middle_rate.saturating_sub(4 * from_middle(Square(index)));
-            self.history.iter_mut().for_each(|rates| rates[usize::from(index)] = rate);
+            let [a, b, c, d, e, f] = &mut self.history;
+            let at = usize::from(index);
+            (a[at], b[at], c[at], d[at], e[at], f[at]) = (rate, rate, rate, rate, rate, rate);
         }
     }
 

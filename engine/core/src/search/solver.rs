@@ -2,12 +2,12 @@
 
 use super::limits::Limits;
 use super::think::{Observer, Report};
-use crate::Engine;
 use crate::board::geometry::{OFFSETS, REACH, SLIDES};
 use crate::board::rules::BATCHES;
 use crate::board::state::{FIFTY_MOVES, State};
-use crate::board::types::{Origin, Role, Square};
+use crate::board::types::Role;
 use crate::score::{MATE, Score};
+use crate::{Engine, MAX_PLY};
 
 /// What [`Engine::solve`] has proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +26,11 @@ impl Engine {
     ///
     /// The deepest is a mate in 16. The fifty-move rule counts, and earlier positions do not. What
     /// [`Engine::search`] has learned is neither used nor changed.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     pub fn solve<O: Observer>(&mut self, moves: u8, limits: Limits, observer: &mut O) -> Solution {
         self.effort.begin(limits);
         self.position.list_pieces();
-        self.picker.hash_origin.0.fill(Origin(0));
-        self.picker.hash_to.0.fill(Square(0));
+        (0..=MAX_PLY).for_each(|ply| self.picker.forget_hash_move(ply));
         let (mut mate, mut none_within) = (None, 0);
         while none_within < moves && 2 * none_within < limits.depth {
             let plies = 2 * none_within + 1;

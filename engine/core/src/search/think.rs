@@ -178,6 +178,8 @@ impl Engine {
     /// Chooses a move. The position is the same afterwards.
     ///
     /// The same searches since a [`Engine::reset`] give the same reports on every machine.
+    // A game has one call, and there its limits and its report need not pass through memory.
+    #[cfg_attr(target_arch = "avr", inline(always))]
     pub fn search<O: Observer>(&mut self, limits: Limits, observer: &mut O) -> Report {
         self.effort.begin(limits);
         self.position.list_pieces();
