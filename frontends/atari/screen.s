@@ -4,6 +4,7 @@
 
 .importzp ferric_args
 .import atari_glyphs
+.export show_players, hide_players
 .export screen, show_screen, atari_clear, atari_cell, atari_tint, atari_cursor
 
 ROWS       = 25
@@ -11,8 +12,6 @@ TOP_LINE   = 32                 ; where row 0 starts in a player
 LEFT_CLOCK = 48                 ; where column 0 starts; a cell is four colour clocks wide
 BOARD      = LEFT_CLOCK + 4
 BLANK      = $80                ; a space in inverse
-; A normal playfield, and players that change with each line.
-DMA        = $3A
 
 column  = ferric_args
 row     = ferric_args + 1
@@ -80,11 +79,22 @@ show_screen:
         lda #1                  ; players before paper
         sta PRIOR
         sta GPRIOR
-        lda #2
-        sta GRACTL
-        lda #DMA
+show_players:
+        ldx #2
+        lda #PLAYFIELD_DMA | PLAYER_DMA
+set_dma:
+        stx GRACTL
         sta DMACTL
         sta SDMCTL
+        rts
+
+hide_players:
+        ldx #0
+        lda #PLAYFIELD_DMA
+        jsr set_dma
+        .repeat 4, player
+        stx GRAFP0 + player
+        .endrepeat
         rts
 
 atari_clear:

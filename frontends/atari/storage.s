@@ -7,7 +7,7 @@
 .include "disk.inc"
 
 .importzp ferric_args
-.import resume
+.import resume, show_players, hide_players
 .export atari_transfer, system_zero_page
 
 ; As in ferric_game::Disk.
@@ -28,6 +28,26 @@ count   = ferric_args + 4
 .segment "RESIDENT"
 ; write, slot, buffer
 atari_transfer:
+        ldx #3                  ; whatever a DOS or a loader had hooked in is gone
+:       lda system_vectors,x
+        sta VVBLKI,x
+        dex
+        bpl :-
+        inx
+        stx CDTMV2
+        stx CDTMV2+1
+        stx system_zero_page + POKMSK
+        stx DSCTLN+1
+        lda #SECTOR_BYTES
+        sta DSCTLN
+        jsr hide_players        ; with the cycles that they take, the handler can miss a drive's answer
+        jsr transfer
+        pha
+        jsr show_players
+        pla
+        rts
+
+transfer:
         lda #LABEL_SECTOR       ; write only on the game's own disk
         sta DAUX1
         lda #READ_SECTOR
@@ -104,8 +124,6 @@ command:
         sta DAUX1+1
         sta AUDC1
         jsr change_hands
-        lda POKMSK
-        sta IRQEN
         lda #VERTICAL_BLANK
         sta NMIEN
         cli
@@ -132,6 +150,8 @@ change_hands:
         sta PORTB
         rts
 
+system_vectors:
+        .word SYSVBV, XITVBV
 label:  .byte "FERRIC SAVES 1"
 LABEL_BYTES = * - label
 

@@ -15,6 +15,7 @@ const SECTOR: Register = Register(0xD085);
 const SIDE: Register = Register(0xD086);
 const BUFFER_CHOICE: Register = Register(0xD689);
 const IMAGES: Register = Register(0xD68B);
+const REAL_DRIVES: Register = Register(0xD6A1);
 const BUFFER: u32 = 0xFFD_6C00;
 
 const MOTOR: u8 = 0x20;
@@ -24,8 +25,9 @@ const WRITE: u8 = 0x80;
 const BUSY: u8 = 0x80;
 const ERRORS: u8 = 0x18;
 const PROTECTED: u8 = 0x02;
-/// The bit of `IMAGES` that is set when each drive holds a disk image, not a real floppy.
+/// Each drive's bit in `IMAGES`, and the one in `REAL_DRIVES` that puts a real floppy in its place.
 const HAS_IMAGE: [u8; 2] = [0x01, 0x08];
+const IS_REAL: [u8; 2] = [0x01, 0x04];
 
 const DIRECTORY: [u8; 2] = [40, 3];
 const CLOSED_SEQ: u8 = 0x81;
@@ -47,7 +49,9 @@ impl Drive {
         let mut result = Disk::Unsupported;
         BUFFER_CHOICE.set(BUFFER_CHOICE.get() & 0x7F);
         for drive in 0..2_u8 {
-            if IMAGES.get() & HAS_IMAGE[usize::from(drive)] == 0 {
+            if IMAGES.get() & HAS_IMAGE[usize::from(drive)] == 0
+                || REAL_DRIVES.get() & IS_REAL[usize::from(drive)] != 0
+            {
                 continue;
             }
             CONTROL.set(MOTOR | drive);

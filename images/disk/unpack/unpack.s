@@ -1,6 +1,7 @@
 ; The front of a self-extracting .prg: a BASIC line, and an unpacker that runs in the stack page.
 ; Define MEGA65 for that machine. The program is entered with interrupts off and only RAM in view
 ; ($01 = $34). Below the program, only $58 to $62, the stack and its last few bytes are changed.
+; On the C64 the screen is off by then, and the NMI vector points into the stack page.
 
 .include "zx0.inc"
 
@@ -44,8 +45,6 @@ start:  sei
         lda #65                 ; 40 MHz
         sta $00
 .endif
-        lda #$34
-        sta $01
         ldx #$FF
         txs
         ldx #resident_end - resident
@@ -53,6 +52,17 @@ start:  sei
         sta a:RESIDENT-1,x
         dex
         bne :-
+.ifndef MEGA65
+        stx $D020               ; a black screen, since its memory is used too
+        lda #$0B
+        sta $D011
+        lda #<ignore            ; RESTORE
+        sta $FFFA
+        lda #>ignore
+        sta $FFFB
+.endif
+        lda #$34
+        sta $01
         lda program_entry
         sta leave+1
         lda program_entry+1
@@ -66,6 +76,7 @@ resident:
         move_streams
         jsr unpack
 leave:  jmp $FFFF
+ignore: rti
         unpack_routine
 resident_end:
         .assert resident_end <= $01F0, error, "the unpacker leaves no room for its stack"

@@ -73,6 +73,19 @@ fn a_disk_without_the_label_is_not_written() {
 }
 
 #[test]
+fn a_hook_that_a_loader_left_in_the_vertical_blank_does_not_stop_a_save() {
+    /// Two segments: `jmp XITVBV` where the game will have its players, and the vector to it.
+    const HOOK: [u8; 13] = [0x80, 5, 0x82, 5, 0x4C, 0x62, 0xE4, 0x24, 2, 0x25, 2, 0x80, 5];
+    let (program, disk) = (scratch("atari", "xex"), scratch("atari", "atr"));
+    let bytes = fs::read(&program.path).unwrap();
+    fs::write(&program.path, [&bytes[..2], &HOOK, &bytes[2..]].concat()).unwrap();
+    let mut player =
+        ferric_rig::boot::switch_on("atari", image("atari"), &program.path, Some(&disk.path))
+            .unwrap();
+    assert_eq!(player.press("s").unwrap().agree_with_host().unwrap().message(), "Saved");
+}
+
+#[test]
 fn a_joystick_alone_plays() {
     support::check_joystick(&mut switch_on(&scratch("atari", "xex").path, Atari::default()));
 }
@@ -98,6 +111,7 @@ fn sixty_seconds_show_as_sixty_in_pal_and_ntsc() {
     for (ntsc, frames) in [(false, 2992), (true, 3595)] {
         let mut player =
             switch_on(&scratch("atari", "xex").path, Atari { ntsc, ..Atari::default() });
+        player.press("p1e2e4e7e5").unwrap();
         let before = Screen::of(&mut player.emulator).clock();
         player.emulator.run(frames).unwrap();
         let seconds = Screen::of(&mut player.emulator).clock() - before;
