@@ -35,6 +35,7 @@ impl Platform for Apple2 {
     const COLUMNS: u8 = 40;
     const ROWS: u8 = 24;
     const PANEL: u8 = 26;
+    const LOOKS_AHEAD: bool = false;
 
     fn clear(&mut self) {
         apple_clear();
@@ -72,6 +73,10 @@ impl Platform for Apple2 {
 
     fn sound(&mut self, sound: Sound) {
         apple_tone([70, 45, 250][sound as usize], [24, 200, 40][sound as usize]);
+    }
+
+    fn sound_capture(&mut self) {
+        apple_tone(130, 36);
     }
 
     #[inline(never)]

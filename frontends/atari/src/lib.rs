@@ -60,6 +60,10 @@ impl Platform for Atari {
         atari_tone([72, 35, 230][sound as usize], [7, 15, 11][sound as usize]);
     }
 
+    fn sound_capture(&mut self) {
+        atari_tone(121, 12);
+    }
+
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
         // SAFETY: the routine touches the buffer alone, and returns one of the enum's values.
         unsafe { atari_transfer(write, slot, buffer) }

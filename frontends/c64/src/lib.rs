@@ -78,6 +78,11 @@ impl Platform for C64 {
         );
     }
 
+    fn sound_capture(&mut self) {
+        const NOISE: u8 = 0x80;
+        c64_tone(0x10, NOISE, 5);
+    }
+
     #[inline(never)]
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
         // SAFETY: the routine touches the buffer's first `SAVE_BYTES` and no more.

@@ -32,6 +32,22 @@ impl<P: Platform> Table<P> {
         }
     }
 
+    /// Turns the board round. It asks nothing of the engine, so a search can go on.
+    #[inline(never)]
+    pub(crate) fn turn_round(&mut self) {
+        self.record.0[field::FLIP] ^= 63;
+        self.platform.frame(self.record.0[field::FLIP] != 0);
+        for square in 0..64_u8 {
+            self.draw_square(square);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_square(&mut self, square: u8) {
+        let at = usize::from(square);
+        self.platform.square(self.place(square), Look(self.drawn[at]), self.tallies[at]);
+    }
+
     /// Turns a square into its place on the screen, or back.
     #[inline(never)]
     fn place(&self, square: u8) -> u8 {
@@ -49,6 +65,16 @@ impl<P: Platform> Table<P> {
     #[inline(never)]
     pub(crate) fn is_own(&self, square: u8) -> bool {
         self.board[usize::from(square)] != 0 && self.owner(square) == self.side
+    }
+
+    /// The men of the side that is not to move, its king included.
+    #[inline(never)]
+    pub(crate) fn opposing_men(&self) -> u8 {
+        let mut men = 0;
+        for square in 0..64_u8 {
+            men += u8::from(self.owner(square) != self.side);
+        }
+        men
     }
 
     /// The side whose piece is on the square, or else the side to move.
@@ -146,7 +172,7 @@ impl<P: Platform> Game<P> {
             }
             if table.drawn[at] != look {
                 table.drawn[at] = look;
-                table.platform.square(table.place(square), Look(look), table.tallies[at]);
+                table.draw_square(square);
             }
         }
     }

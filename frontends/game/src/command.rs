@@ -1,24 +1,26 @@
 //! What each key and each menu item does.
 
-use ferric_core::{PositionError, Setup};
-
 use crate::board::{NOWHERE, TARGET};
 use crate::menu::{MAIN_KEYS, Menu};
-use crate::play::color_of;
+use crate::pace::{FIRST_CONTROL, FIRST_LEARNER, PACES};
+use crate::record::verdict::{AGREED, WHITE_RESIGNED};
 use crate::record::{BOTH_SIDES, field, promotes};
+use crate::storage::Task;
 use crate::text::Text;
 use crate::think::Errand;
-use crate::{Game, IGNORED_KEY, Platform, Sound, key};
+use crate::{FLAG_KEY, Game, IGNORED_KEY, Platform, Sound, key};
 
 /// How long after a typed rank a Return is taken as the end of the move, in tenths of a second.
-const TYPING_TENTHS: u8 = 15;
-pub(crate) const AGREED: u8 = 3;
+pub(crate) const TYPING_TENTHS: u8 = 15;
 
 impl<P: Platform> Game<P> {
     pub(crate) fn obey(&mut self, key: u8) {
         let table = &mut self.table;
         let menu = table.menu;
         if key == IGNORED_KEY {
+        } else if key == FLAG_KEY {
+            let verdict = table.drop_flag();
+            self.end_game(verdict);
         } else if menu == Menu::HELP {
             table.menu = Menu::CLOSED;
             table.wipe();
@@ -56,8 +58,7 @@ impl<P: Platform> Game<P> {
     fn select(&mut self, typed: bool) {
         let table = &mut self.table;
         let (chosen, cursor) = (table.chosen, table.cursor);
-        let may_move = table.is_running() && !table.should_think();
-        if may_move {
+        if table.may_move() {
             if table.marks[usize::from(cursor)] == TARGET {
                 if promotes(table.board[usize::from(chosen)] & 7, cursor) {
                     table.open(Menu::PROMOTION);
@@ -97,16 +98,28 @@ impl<P: Platform> Game<P> {
                     (self.table.menu, self.table.item) = (menu, item);
                 }
             }
-            Menu::LEVELS => table.record.0[field::PACE] = item,
-            Menu::PLAYERS => self.seat(item),
+            Menu::LEVELS if item < PACES => self.set_pace(item),
+            Menu::LEVELS => table.open(Menu(Menu::LEARNERS.0.plus(item - PACES))),
+            Menu::LEARNERS => self.set_pace(FIRST_LEARNER + item),
+            Menu::LENGTHS => {
+                table.length = item;
+                table.open(Menu::BONUSES);
+            }
+            Menu::BONUSES => self.set_pace(FIRST_CONTROL + self.table.length + item * 8),
+            Menu::PLAYERS => {
+                self.seat(item & BOTH_SIDES);
+                self.table.is_analysing = item > BOTH_SIDES;
+            }
+            Menu::SWITCH => self.switch_sides(),
             Menu::PROMOTION => self.make_move(self.table.chosen, self.table.cursor, item),
             Menu::PIECES => self.edit(item),
+            Menu::MATES => self.solve(item + 1),
             Menu::NEW => self.new_game(),
-            Menu::LOAD => self.use_disk(false),
+            Menu::LOAD => self.use_disk(if item == 0 { Task::Load } else { Task::LoadOlder }),
             Menu::DRAW => self.end_game(AGREED),
             Menu::RESIGN => {
                 let loser = table.side ^ u8::from(table.ferric_plays(table.side));
-                self.end_game(loser + 1);
+                self.end_game(WHITE_RESIGNED + loser);
             }
             _ => table.platform.quit(),
         }
@@ -118,25 +131,34 @@ impl<P: Platform> Game<P> {
         let table = &mut self.table;
         let sides = table.record.0[field::FERRIC_SIDES];
         match key {
-            b'V' => table.face(table.record.0[field::FLIP] ^ 63),
+            b'V' => table.turn_round(),
+            b'9' => {
+                table.is_mute = !table.is_mute;
+                table.say(Text::SOUND_ON.plus(table.is_mute.into()));
+            }
+            b'Y' => {
+                table.is_stubborn = !table.is_stubborn;
+                table.say(Text::MAY_RESIGN.plus(table.is_stubborn.into()));
+            }
             b'?' => table.open_help(),
             _ if table.setting_up => {}
             b'S' | b'O' if table.platform.ask_for_file(key == b'S') => {}
             b'N' => table.open(Menu::NEW),
             b'O' => table.open(Menu::LOAD),
             b'Q' => table.open(Menu::QUIT),
-            b'S' => self.use_disk(true),
+            b'S' => self.use_disk(Task::Save),
             b'U' => self.travel(false),
             b'R' => self.travel(true),
             b'L' => {
                 table.open(Menu::LEVELS);
-                table.item = table.record.0[field::PACE];
+                table.item = table.record.0[field::PACE].min(PACES + u8::from(table.is_by_clock()));
             }
             b'P' => {
                 table.open(Menu::PLAYERS);
                 table.item = sides;
             }
-            b'W' => self.seat([0, 2, 1, BOTH_SIDES][usize::from(sides)]),
+            b'W' if table.played() == 0 => self.switch_sides(),
+            b'W' => table.open(Menu::SWITCH),
             b'X' => {
                 table.shows_attacks = !table.shows_attacks;
                 self.count_attacks();
@@ -148,12 +170,31 @@ impl<P: Platform> Game<P> {
                 self.choose(NOWHERE);
             }
             _ if table.result != Text::NONE => table.say(table.result),
+            b'J' if !table.should_think() => table.open(Menu::MATES),
             b'Z' => table.open(Menu::RESIGN),
             b'T' if !table.should_think() => table.errand = Errand::Hint,
             b'=' if sides == 0 || sides == BOTH_SIDES => table.open(Menu::DRAW),
+            b'=' if table.message == Text::OFFERS_DRAW => self.end_game(AGREED),
             b'=' => table.errand = Errand::Draw,
             _ => {}
         }
+    }
+
+    /// A new time control starts both clocks afresh, and so does leaving one.
+    #[inline(never)]
+    pub(crate) fn set_pace(&mut self, pace: u8) {
+        let table = &mut self.table;
+        let was_by_clock = table.is_by_clock();
+        table.record.0[field::PACE] = pace;
+        if was_by_clock || table.is_by_clock() {
+            table.set_clocks();
+        }
+        table.musing.forget();
+    }
+
+    #[inline(never)]
+    fn switch_sides(&mut self) {
+        self.seat([0, 2, 1, BOTH_SIDES][usize::from(self.table.record.0[field::FERRIC_SIDES])]);
     }
 
     /// Gives Ferric these sides, and turns the board to face a lone player.
@@ -161,6 +202,8 @@ impl<P: Platform> Game<P> {
     pub(crate) fn seat(&mut self, sides: u8) {
         self.table.record.0[field::FERRIC_SIDES] = sides;
         self.table.panel_is_stale = true;
+        self.table.is_analysing &= sides == 0;
+        self.table.musing.forget();
         self.table.face(if sides == 1 { 63 } else { 0 });
         self.choose(NOWHERE);
     }
@@ -169,7 +212,7 @@ impl<P: Platform> Game<P> {
     pub(crate) fn end_game(&mut self, verdict: u8) {
         self.table.record.0[field::VERDICT] = verdict;
         self.take_stock();
-        self.table.platform.sound(Sound::Alert);
+        self.table.sound(Sound::Alert);
     }
 
     /// Undoes or redoes a ply, or two if that gives the move back to a lone player.
@@ -182,7 +225,12 @@ impl<P: Platform> Game<P> {
             let (step, limit) =
                 if forwards { (1, table.record.word(field::KEPT)) } else { (u16::MAX, 0) };
             if plies == limit {
-                return table.refuse(Text::NO_MORE);
+                // Redo's key also begins a rook's move, so it makes no noise.
+                return if forwards {
+                    table.say(Text::NO_MORE)
+                } else {
+                    table.refuse(Text::NO_MORE)
+                };
             }
             plies = plies.wrapping_add(step);
             if plies != limit && table.record.0[field::FERRIC_SIDES] == (table.side ^ 1) + 1 {
@@ -193,50 +241,6 @@ impl<P: Platform> Game<P> {
         // Ferric would move at once, and there would be nothing left to redo.
         if self.table.should_think() {
             self.open_main_menu();
-        }
-    }
-
-    /// Carries out an item of the set-up menu.
-    fn edit(&mut self, item: u8) {
-        const EMPTY: u8 = 6;
-        const OTHER_COLOUR: u8 = 7;
-        const CLEAR: u8 = 8;
-        const WHITE_STARTS: u8 = 9;
-        const CANCEL: u8 = 11;
-        let table = &mut self.table;
-        let square = &mut table.board[usize::from(table.cursor)];
-        match item {
-            ..EMPTY => *square = (EMPTY - item) | table.pen << 3,
-            EMPTY => *square = 0,
-            OTHER_COLOUR => (table.pen, table.menu) = (table.pen ^ 1, Menu::PIECES),
-            CLEAR => {
-                for square in 0..64_u8 {
-                    table.board[usize::from(square)] = 0;
-                }
-            }
-            CANCEL => self.replay(self.table.played()),
-            _ => self.finish_set_up(item - WHITE_STARTS),
-        }
-    }
-
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
-    fn finish_set_up(&mut self, side: u8) {
-        self.write_board();
-        let setup = Setup {
-            side: color_of(side),
-            castling: self.engine.possible_castling(),
-            en_passant: None,
-            halfmove_clock: 0,
-            fullmove: 1,
-        };
-        match self.engine.finish_setup(setup) {
-            Ok(()) => self.begin_here(),
-            Err(error) => self.table.refuse(match error {
-                PositionError::Kings => Text::BAD_KINGS,
-                PositionError::PawnOnEndRank => Text::BAD_PAWN,
-                PositionError::TooManyPieces => Text::BAD_COUNT,
-                _ => Text::BAD_CHECK,
-            }),
         }
     }
 }

@@ -10,6 +10,7 @@ extern crate alloc;
 
 pub mod art;
 mod board;
+mod clock;
 mod command;
 #[cfg(feature = "host")]
 pub mod console;
@@ -20,18 +21,23 @@ pub mod host;
 #[cfg(target_arch = "avr")]
 mod memory;
 mod menu;
+mod muse;
 mod notation;
+mod opponent;
 mod pace;
 mod panel;
 mod platform;
 mod play;
 pub mod probe;
+mod problem;
 mod record;
 #[cfg(feature = "host")]
 pub mod saved;
+mod setup;
 mod storage;
 mod text;
 mod think;
+mod typing;
 
 #[doc(hidden)]
 pub use description::program_kilohertz;
@@ -65,6 +71,11 @@ struct Table<P> {
     /// The square of the piece that the player holds, or `board::NOWHERE`.
     chosen: u8,
     shows_attacks: bool,
+    is_mute: bool,
+    /// Whether Ferric never resigns, and offers no draw.
+    is_stubborn: bool,
+    /// Whether Ferric searches each position on show, while people move for both sides.
+    is_analysing: bool,
     setting_up: bool,
     /// While setting up: 0 to place White's pieces, 1 for Black's.
     pen: u8,
@@ -83,11 +94,21 @@ struct Table<P> {
     keys_taken: u8,
     /// Tenths of a second in which a Return still counts as the end of a typed move.
     typing_tenths: u8,
-    /// Tenths of a second that no clock shows yet.
+    /// Tenths of a second that no clock shows yet: of the side to move, and of the other.
     spare_tenths: u8,
+    other_tenths: u8,
+    /// The first half of a time control that is being chosen.
+    length: u8,
     /// The search that the game waits for.
     errand: Errand,
+    /// The moves of the mate that was found, or within which there is none.
+    problem: u8,
+    /// Ferric's last moves in a row that left it lost, and that left it dead level.
+    lost_moves: u8,
+    level_moves: u8,
+    typing: typing::Typing,
     search: think::Search,
+    musing: muse::Musing,
     /// The position on show, a1 to h8, coded as in the record.
     board: [u8; 64],
     /// Each square's mark, already shifted into its place in a [`Look`].
@@ -120,6 +141,9 @@ impl<P: Platform> Game<P> {
             cursor: 0,
             chosen: 0,
             shows_attacks: false,
+            is_mute: false,
+            is_stubborn: false,
+            is_analysing: false,
             setting_up: false,
             pen: 0,
             menu: Menu::CLOSED,
@@ -134,8 +158,15 @@ impl<P: Platform> Game<P> {
             keys_taken: 0,
             typing_tenths: 0,
             spare_tenths: 0,
+            other_tenths: 0,
+            length: 0,
             errand: Errand::None,
+            problem: 0,
+            lost_moves: 0,
+            level_moves: 0,
+            typing: typing::Typing::NONE,
             search: think::Search::new(),
+            musing: muse::Musing::new(),
             #[cfg(feature = "host")]
             events: console::Events::NONE,
         };
@@ -166,7 +197,6 @@ impl<P: Platform> Game<P> {
     fn start(&mut self) {
         const E2: u8 = 12;
         const { panel::check_screen::<P>() };
-        self.engine.set_own_book(true);
         self.table.record.0[field::FERRIC_SIDES] = 2;
         self.table.record.0[field::PACE] = pace::FIRST;
         self.table.cursor = E2;
@@ -183,17 +213,27 @@ impl<P: Platform> Game<P> {
         if key == key::NONE {
             key = self.table.read_key();
         }
+        if key == key::NONE && self.table.typing.is_castling() && self.table.typing_tenths == 0 {
+            key = IGNORED_KEY;
+        }
         if key != key::NONE {
-            self.obey(key);
+            self.type_or_obey(key);
             self.show();
+            self.table.search.tenths = 0;
         } else {
             self.table.take_turn();
+            self.table.start_musing();
         }
-        if self.table.errand != Errand::None {
+        if self.table.errand >= Errand::Analysis {
+            self.muse();
+        } else if self.table.errand != Errand::None {
             self.search();
             self.conclude();
             self.show();
+        } else {
+            return;
         }
+        self.table.search.tenths = muse::REST;
     }
 
     /// Brings the screen and the probe up to date.
@@ -227,6 +267,18 @@ impl<P: Platform> Table<P> {
     }
 
     #[inline(never)]
+    fn may_move(&self) -> bool {
+        self.is_running() && !self.should_think()
+    }
+
+    #[inline(never)]
+    fn sound(&mut self, sound: Sound) {
+        if !self.is_mute {
+            self.platform.sound(sound);
+        }
+    }
+
+    #[inline(never)]
     fn played(&self) -> u16 {
         self.record.word(field::PLAYED)
     }
@@ -242,7 +294,7 @@ impl<P: Platform> Table<P> {
     #[inline(never)]
     fn refuse(&mut self, reason: Text) {
         self.say(reason);
-        self.platform.sound(Sound::Refusal);
+        self.sound(Sound::Refusal);
     }
 
     /// The next key. Space stands for Return, and a Return that ends a typed move is dropped.
@@ -254,6 +306,11 @@ impl<P: Platform> Table<P> {
         }
         self.keys_taken = self.keys_taken.wrapping_add(1);
         let was_typing = core::mem::take(&mut self.typing_tenths) != 0;
+        // A check's sign and a promotion's letter belong to the move.
+        if was_typing && (key == b'+' || key == b'#' || key > b' ' && self.menu == Menu::PROMOTION)
+        {
+            self.typing_tenths = command::TYPING_TENTHS;
+        }
         match key {
             key::SELECT if was_typing => IGNORED_KEY,
             b' ' => key::SELECT,
@@ -265,3 +322,5 @@ impl<P: Platform> Table<P> {
 
 /// A key that means nothing anywhere.
 const IGNORED_KEY: u8 = 0xFF;
+/// Stands for a key when the side to move has run out of time.
+const FLAG_KEY: u8 = 0xFE;

@@ -1,6 +1,7 @@
 //! Menus. Each is a run of texts that start with their keys, and ends with "Back".
 
-use crate::pace::{LEVELS, PACES};
+use crate::pace::{BONUSES, LEARNERS, LENGTHS, LEVELS, PACES};
+use crate::problem::MOST_MOVES;
 use crate::text::{Help, Menus, Shelf, Text};
 use crate::{Ink, Platform, Table, key};
 
@@ -17,6 +18,11 @@ impl Menu {
     pub const PIECES: Menu = Menu(Text::PIECE_TITLE);
     /// The main menu's keys, beside the help text.
     pub const HELP: Menu = Menu(Text::PIECE_TITLE_BLACK);
+    pub const MATES: Menu = Menu(Text::MATE_TITLE);
+    pub const LEARNERS: Menu = Menu(Text::LEARNER_TITLE);
+    pub const LENGTHS: Menu = Menu(Text::LENGTH_TITLE);
+    pub const BONUSES: Menu = Menu(Text::BONUS_TITLE);
+    pub const SWITCH: Menu = Menu(Text::ASK_SWITCH);
     pub const NEW: Menu = Menu(Text::ASK_NEW);
     pub const LOAD: Menu = Menu(Text::ASK_LOAD);
     pub const DRAW: Menu = Menu(Text::ASK_DRAW);
@@ -24,17 +30,23 @@ impl Menu {
     pub const QUIT: Menu = Menu(Text::ASK_QUIT);
 
     /// Each menu's first item, in the order of the titles. The levels are not texts.
-    const FIRST: [Text; 11] = {
-        let mut first = [Text::YES; 11];
+    const FIRST: [Text; 16] = {
+        let mut first = [Text::YES; _];
         first[0] = Text::MAIN_ITEMS;
+        first[1] = Text::LEVEL_LEARNERS.plus(PACES.wrapping_neg());
         first[2] = Text::PLAYER_ITEMS;
         first[3] = Text::PROMOTION_ITEMS;
         first[4] = Text::PIECE_ITEMS;
         first[5] = Text::MAIN_ITEMS;
+        first[6] = Text::MATE_ITEMS;
+        first[7] = Text::LEARNER_ITEMS;
+        first[8] = Text::LENGTH_ITEMS;
+        first[9] = Text::BONUS_ITEMS;
         first
     };
     /// How many items each menu has before "Back".
-    const LENGTH: [u8; 11] = [16, PACES, 4, 4, 12, 16, 1, 1, 1, 1, 1];
+    const LENGTH: [u8; 16] =
+        [19, PACES + 2, 5, 4, 13, 19, MOST_MOVES, LEARNERS, LENGTHS, BONUSES, 2, 1, 1, 1, 1, 1];
 
     fn index(self) -> usize {
         usize::from(self.0.0 - Text::MAIN_TITLE.0)
@@ -52,7 +64,7 @@ impl Menu {
     }
 
     pub fn is_pace(self, item: u8) -> bool {
-        self == Menu::LEVELS && item != PACES
+        self == Menu::LEVELS && item < PACES
     }
 
     #[inline(never)]
@@ -90,7 +102,7 @@ pub(crate) fn is_main_key(key: u8) -> bool {
 }
 
 impl<P: Platform> Table<P> {
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.help"), inline(never))]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.messages"), inline(never))]
     pub(crate) fn open_help(&mut self) {
         self.platform.clear();
         (self.column, self.row, self.ink) = (0, 0, Ink::Plain);
@@ -104,6 +116,12 @@ impl<P: Platform> Table<P> {
         self.menu = menu;
         self.item = menu.length();
         self.panel_is_stale = true;
+    }
+
+    #[inline(never)]
+    pub(crate) fn close_menu(&mut self) {
+        self.panel_is_stale |= self.menu != Menu::CLOSED;
+        self.menu = Menu::CLOSED;
     }
 
     /// Gives a key to the open menu. If that picks an item, the menu closes and this is true.

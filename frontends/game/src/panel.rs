@@ -1,15 +1,15 @@
 //! Printing, and the panel beside the board: players, clocks, move list and messages.
 
+use crate::clock::DIGITS;
 use crate::menu::Menu;
 use crate::notation::{DIM, LIST_CELLS, WIDTH};
-use crate::pace::{self, LEVELS, PACES};
+use crate::pace::{self, FIRST_LEARNER, LEVELS, PACES};
 use crate::record::field;
 use crate::text::{Labels, Messages, Shelf, Text};
 use crate::{Ink, Platform, Table};
 
 const PLAYER_ROW: u8 = 1;
 pub(crate) const MESSAGE_ROW: u8 = 18;
-const CLOCK_DIGITS: u8 = 5;
 
 /// Stops the build of a machine whose screen is too small for the texts.
 pub(crate) const fn check_screen<P: Platform>() {
@@ -117,57 +117,21 @@ impl<P: Platform> Table<P> {
 
     /// Goes to the start of a side's line, in that line's ink.
     #[inline(never)]
-    fn go_to_player(&mut self, side: u8) {
+    pub(crate) fn go_to_player(&mut self, side: u8) {
         self.go_to_row(PLAYER_ROW + side * 2);
         self.ink = if side == self.side { Ink::Selected } else { Ink::Plain };
     }
 
     #[inline(never)]
-    fn print_clock(&mut self, side: u8) {
+    pub(crate) fn print_clock(&mut self, side: u8) {
         self.column = Self::CLOCK_COLUMN;
-        let mut at = if side == 0 { CLOCK_DIGITS } else { 2 * CLOCK_DIGITS };
+        let mut at = if side == 0 { DIGITS } else { 2 * DIGITS };
         while self.column != P::COLUMNS {
             if self.column == Self::CLOCK_COLUMN + 1 || self.column == Self::CLOCK_COLUMN + 4 {
                 self.put(b':');
             }
             at -= 1;
             self.put(b'0' + self.record.0[field::CLOCKS + usize::from(at)]);
-        }
-    }
-
-    /// Lets time pass, on the clock of the side to move.
-    #[inline(never)]
-    pub(crate) fn keep_time(&mut self, searching: bool) {
-        for _ in 0..self.platform.tenths(searching) {
-            self.typing_tenths = self.typing_tenths.saturating_sub(1);
-            self.search.tenths = self.search.tenths.wrapping_add(1);
-            if self.is_running() {
-                self.spare_tenths += 1;
-                if self.spare_tenths == 10 {
-                    self.spare_tenths = 0;
-                    self.count_second();
-                }
-            }
-        }
-    }
-
-    fn count_second(&mut self) {
-        const LIMITS: [u8; 2 * CLOCK_DIGITS as usize] = [10, 6, 10, 6, 10, 10, 6, 10, 6, 10];
-        let first = if self.side == 0 { 0 } else { CLOCK_DIGITS };
-        for at in first..first + CLOCK_DIGITS {
-            let digit = &mut self.record.0[field::CLOCKS + usize::from(at)];
-            *digit += 1;
-            if *digit != LIMITS[usize::from(at)] {
-                break;
-            }
-            *digit = 0;
-        }
-        self.go_to_player(self.side);
-        self.print_clock(self.side);
-        // At most once a second, which keeps drawing under 3% of a search's cycles.
-        if self.search.is_news {
-            self.go_to_row(MESSAGE_ROW + 1);
-            self.print_report();
         }
     }
 
@@ -179,10 +143,16 @@ impl<P: Platform> Table<P> {
         self.print_clock(side);
         self.end_line();
         self.ink = Ink::Dim;
-        if self.ferric_plays(side) {
-            self.print_pace(self.record.0[field::PACE]);
+        let pace = self.record.0[field::PACE];
+        if !self.ferric_plays(side) {
+            self.print(Text::HUMAN.plus(self.is_analysing.into()));
+        } else if pace < PACES {
+            self.print_pace(pace);
+        } else if self.is_by_clock() {
+            self.print(Text::BY_CLOCK);
         } else {
-            self.print(Text::HUMAN);
+            self.print(Text::LEARNER);
+            self.put(pace + (b'1' - FIRST_LEARNER));
         }
         self.end_line();
     }
@@ -191,8 +161,11 @@ impl<P: Platform> Table<P> {
         self.panel_is_stale = false;
         self.go_to_row(0);
         self.print_line(Text::TITLE, Ink::Accent);
-        self.print_player(0);
-        self.print_player(1);
+        // The main menu needs the players' rows too.
+        if self.menu != Menu::MAIN && self.menu != Menu::HELP {
+            self.print_player(0);
+            self.print_player(1);
+        }
         self.print_line(Text::RULE, Ink::Dim);
         if self.menu != Menu::CLOSED {
             return self.draw_menu();
@@ -219,11 +192,20 @@ impl<P: Platform> Table<P> {
         } else {
             self.print_rare_message();
         }
-        if self.message == Text::TRY {
+        if self.message == Text::MATE_IN || self.message == Text::NO_MATE_IN {
+            self.put(b'0' + self.problem);
+        }
+        if self.message == Text::MATE_IN {
+            self.print(Text::BEST);
+        }
+        if self.message == Text::TRY || self.message == Text::MATE_IN {
             self.print_best();
         }
         self.end_line();
-        if self.row == MESSAGE_ROW + 1 && self.search.depth != 0 {
+        if self.row == MESSAGE_ROW + 1
+            && self.search.depth != 0
+            && !(P::LOOKS_AHEAD && self.search.is_secret)
+        {
             self.print_report();
         }
         self.blank_to_row(P::ROWS - 1);

@@ -136,6 +136,15 @@ pub trait Platform {
     /// The panel's first column. The board and its coordinates lie to the left of it.
     const PANEL: u8 = PANEL;
 
+    /// The nodes after which the mate solver gives up. A machine that has no key to stop it sets this.
+    #[doc(hidden)]
+    const SOLVER_NODES: u32 = u32::MAX;
+
+    /// Whether there is memory for following the expected line: to show it in analysis, and to think
+    /// on the player's time.
+    #[doc(hidden)]
+    const LOOKS_AHEAD: bool = true;
+
     /// Blanks the whole screen, board included.
     fn clear(&mut self);
 
@@ -167,6 +176,11 @@ pub trait Platform {
 
     /// Makes a short noise.
     fn sound(&mut self, sound: Sound);
+
+    /// Makes the noise of a capture.
+    fn sound_capture(&mut self) {
+        self.sound(Sound::Move);
+    }
 
     /// Reads or writes the first [`SAVE_BYTES`] of `buffer` in slot 0 or 1 of the boot disk.
     ///

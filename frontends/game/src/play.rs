@@ -1,10 +1,10 @@
 //! Moves: making them, recording them, and replaying the record.
 
-use ferric_core::{Color, Outcome, Piece, Setup, Square};
+use ferric_core::{Color, Outcome, Piece, PositionError, Setup, Square};
 
 use crate::board::NOWHERE;
 use crate::notation::LIST_ROWS;
-use crate::record::{MAX_PLIES, Ply, field, role_of};
+use crate::record::{BOARD_AT, MAX_PLIES, Ply, field, ply_offset, role_of};
 use crate::text::Text;
 use crate::{Game, Look, Platform, Sound};
 
@@ -19,14 +19,15 @@ pub(crate) fn color_of(side: u8) -> Color {
 }
 
 /// The rest of a record's first position, besides its pieces.
-pub(crate) fn first_setup(record: &crate::record::Record) -> Setup {
-    let en_passant = record.0[field::EN_PASSANT];
+#[inline(always)]
+pub(crate) fn first_setup(record: &[u8]) -> Setup {
+    let en_passant = record[field::EN_PASSANT];
     Setup {
-        side: color_of(record.0[field::SIDE]),
-        castling: record.0[field::CASTLING],
+        side: color_of(record[field::SIDE]),
+        castling: record[field::CASTLING],
         en_passant: (en_passant != 0).then(|| Square::from_index(en_passant)),
-        halfmove_clock: record.0[field::HALFMOVE_CLOCK],
-        fullmove: record.word(field::FULLMOVE),
+        halfmove_clock: record[field::HALFMOVE_CLOCK],
+        fullmove: u16::from_le_bytes([record[field::FULLMOVE], record[field::FULLMOVE + 1]]),
     }
 }
 
@@ -48,12 +49,30 @@ impl<P: Platform> Game<P> {
     }
 
     /// Gives the engine the pieces on show.
-    #[inline(never)]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
     pub(crate) fn write_board(&mut self) {
         self.engine.clear_board();
         for square in 0..64_u8 {
             put_piece(&mut self.engine, square, self.table.board[usize::from(square)]);
         }
+    }
+
+    /// Starts a game from the engine's pieces, and the other fields of a record in the buffer.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
+    pub(crate) fn accept(&mut self) -> Result<(), PositionError> {
+        let setup = first_setup(self.engine.scratch());
+        self.engine.finish_setup(setup)
+    }
+
+    /// The same from that record's pieces, which are also put on show.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
+    pub(crate) fn accept_buffer(&mut self) -> bool {
+        for square in 0..64_u8 {
+            let piece = self.engine.scratch()[BOARD_AT + usize::from(square)];
+            self.table.board[usize::from(square)] = piece;
+        }
+        self.write_board();
+        self.accept().is_ok()
     }
 
     /// Makes the engine's position the record's first.
@@ -81,9 +100,10 @@ impl<P: Platform> Game<P> {
     pub(crate) fn begin_here(&mut self) {
         #[cfg(feature = "host")]
         self.table.events.note_new_game();
-        for at in field::PLAYED as u8..field::CLOCKS as u8 + 10 {
+        for at in field::PLAYED as u8..field::CLOCKS as u8 {
             self.table.record.0[usize::from(at)] = 0;
         }
+        self.table.set_clocks();
         self.record_position();
         self.replay(0);
     }
@@ -101,18 +121,17 @@ impl<P: Platform> Game<P> {
     #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
     fn rewind(&mut self) {
         let table = &mut self.table;
-        for square in 0..64_u8 {
-            table.board[usize::from(square)] = table.record.piece(square);
+        for at in 0..BOARD_AT as u8 + 64 {
+            self.engine.scratch()[usize::from(at)] = table.record.0[usize::from(at)];
         }
         table.side = table.record.0[field::SIDE];
         table.move_number = table.record.word(field::FULLMOVE);
         table.record.set_word(field::PLAYED, 0);
         table.list.clear();
         table.setting_up = false;
-        table.search.depth = 0;
-        self.write_board();
+        (table.search.depth, table.lost_moves, table.level_moves) = (0, 0, 0);
         // The engine accepted this position when it was recorded.
-        let _ = self.engine.finish_setup(first_setup(&self.table.record));
+        self.accept_buffer();
         self.engine.reset();
     }
 
@@ -141,7 +160,7 @@ impl<P: Platform> Game<P> {
         let captures = self.piece_at(ply.to) != 0;
         let promotion = ply.promotion(role);
         // The record holds only legal moves.
-        let _ = self.engine.play(ply.to_move(promotion));
+        self.try_ply(ply);
         let table = &mut self.table;
         if listed {
             if table.side == 0 || table.list.is_empty() {
@@ -156,6 +175,23 @@ impl<P: Platform> Game<P> {
         }
         table.move_number = table.move_number.wrapping_add(u16::from(table.side));
         table.side ^= 1;
+    }
+
+    /// Plays the first plies of the save in the buffer, on the engine alone.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.moves"), inline(never))]
+    pub(crate) fn buffer_has_legal_plies(&mut self, plies: u16) -> bool {
+        (0..plies).all(|number| {
+            let (buffer, at) = (self.engine.scratch(), ply_offset(number));
+            let ply = Ply { from: buffer[at], to: buffer[at + 1] };
+            self.try_ply(ply)
+        })
+    }
+
+    /// Plays a ply on the engine alone, if it is legal.
+    #[inline(never)]
+    fn try_ply(&mut self, ply: Ply) -> bool {
+        let role = self.piece_at(ply.from) & 7;
+        self.engine.play(ply.to_move(ply.promotion(role))).is_ok()
     }
 
     /// After the position has changed: finds whether the game is over, and marks the board.
@@ -178,6 +214,7 @@ impl<P: Platform> Game<P> {
             },
         };
         table.message = table.result;
+        table.musing.forget();
         if table.result == Text::NONE && self.engine.in_check() {
             table.message = Text::CHECK;
         }
@@ -199,10 +236,27 @@ impl<P: Platform> Game<P> {
         let played = self.table.played();
         self.table.record.set_ply(played, ply);
         self.table.record.set_word(field::KEPT, played + 1);
+        let table = &mut self.table;
+        table.press_clock();
+        let was_expected =
+            P::LOOKS_AHEAD && table.musing.is_ripe && table.musing.expects(ply.from, to);
+        let captures = table.board[usize::from(to)] != 0;
         self.advance(true);
         self.take_stock();
-        let quiet = self.table.message == Text::NONE;
-        self.table.platform.sound(if quiet { Sound::Move } else { Sound::Alert });
+        let table = &mut self.table;
+        table.musing.is_ripe = was_expected;
+        if table.is_analysing {
+            table.search.depth = 0;
+        }
+        if table.message != Text::NONE {
+            table.sound(Sound::Alert);
+        } else if captures && !table.is_mute {
+            table.platform.sound_capture();
+        } else {
+            table.sound(Sound::Move);
+        }
+        // The time that this took is nobody's.
+        table.platform.tenths(false);
     }
 
     /// What the notation needs, to tell this move from those of like pieces to the same square.
@@ -232,9 +286,7 @@ impl<P: Platform> Game<P> {
     fn forget_first_ply(&mut self) {
         self.replay(1);
         self.record_position();
-        for number in 0..MAX_PLIES - 1 {
-            self.table.record.set_ply(number, self.table.record.ply(number + 1));
-        }
+        self.table.record.drop_first_ply();
         self.replay(MAX_PLIES - 1);
     }
 }

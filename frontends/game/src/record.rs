@@ -8,17 +8,20 @@
 //! | 32 | 64 | the first position, a1 to h8: 0, or the role (1 to 6) plus 8 for Black |
 //! | 96 | 1024 | 512 plies, each a [`Ply`] |
 //!
-//! Numbers of two bytes are little-endian.
+//! Numbers of two bytes are little-endian. Version 1 is the same, with no pace over 12 and no
+//! verdict over 3.
 
 use ferric_core::{Move, Role, Square};
 
+use crate::pace;
+
 pub(crate) const RECORD_BYTES: usize = 1120;
 pub(crate) const MAX_PLIES: u16 = 512;
-pub(crate) const MAGIC: [u8; 4] = *b"FER\x01";
+pub(crate) const MAGIC: [u8; 4] = *b"FER\x02";
 pub(crate) const MAGIC_AT: usize = 2;
 /// The value of [`field::FERRIC_SIDES`] when Ferric plays alone.
 pub(crate) const BOTH_SIDES: u8 = 3;
-const BOARD_AT: usize = 32;
+pub(crate) const BOARD_AT: usize = 32;
 const PLIES_AT: usize = 96;
 
 /// Offsets in the record.
@@ -27,7 +30,7 @@ pub(crate) mod field {
     pub const GENERATION: usize = 6;
     /// Bit 0: Ferric plays White. Bit 1: Ferric plays Black.
     pub const FERRIC_SIDES: usize = 7;
-    /// 0 to 7 for the levels, then the timed modes.
+    /// How Ferric plays, and by what clock: see `pace.rs`.
     pub const PACE: usize = 8;
     /// 63 if Black is at the bottom, else 0.
     pub const FLIP: usize = 9;
@@ -47,10 +50,19 @@ pub(crate) mod field {
     pub const FULLMOVE: usize = 18;
     /// Seven bits of seed, with the top bit set once it has been drawn.
     pub const SEED: usize = 20;
-    /// 0, or 1 if White resigned, 2 if Black did, 3 if a draw was agreed.
+    /// 0, or one of [`verdict`](super::verdict).
     pub const VERDICT: usize = 21;
     /// White's clock, then Black's. Each is five digits, seconds first, of `h:mm:ss`.
     pub const CLOCKS: usize = 22;
+}
+
+/// How a game ends, other than by the rules. Black's number follows White's.
+pub(crate) mod verdict {
+    pub const WHITE_RESIGNED: u8 = 1;
+    pub const AGREED: u8 = 3;
+    pub const WHITE_FLAG: u8 = 4;
+    /// A flag fell against a bare king.
+    pub const FLAG_DRAW: u8 = 6;
 }
 
 /// A move as the record keeps it.
@@ -113,6 +125,7 @@ impl Record {
         [self.0[field], self.0[field + 1]] = value.to_le_bytes();
     }
 
+    #[cfg(feature = "host")]
     pub fn piece(&self, square: u8) -> u8 {
         self.0[BOARD_AT + usize::from(square)]
     }
@@ -127,7 +140,18 @@ impl Record {
         Ply { from: self.0[at], to: self.0[at + 1] }
     }
 
-    #[inline(never)]
+    /// Adds the magic and the checksum.
+    pub fn seal(&mut self) {
+        *self.0[MAGIC_AT..].first_chunk_mut().expect("a record has a head") = MAGIC;
+        self.set_word(0, checksum(&self.0));
+    }
+
+    pub fn drop_first_ply(&mut self) {
+        for at in PLIES_AT..RECORD_BYTES - 2 {
+            self.0[at] = self.0[at + 2];
+        }
+    }
+
     pub fn set_ply(&mut self, number: u16, ply: Ply) {
         let at = ply_offset(number);
         [self.0[at], self.0[at + 1]] = [ply.from, ply.to];
@@ -136,7 +160,7 @@ impl Record {
 
 /// The mask shows the lowering that the sum cannot wrap round to the engine's scalars, which
 /// would keep them out of zero page.
-fn ply_offset(number: u16) -> usize {
+pub(crate) fn ply_offset(number: u16) -> usize {
     PLIES_AT + 2 * usize::from(number & (MAX_PLIES - 1))
 }
 
@@ -161,6 +185,30 @@ pub(crate) enum Slot {
     Damaged,
 }
 
+/// Whether the fields that index tables have values that the game could have written.
+fn is_within_limits(bytes: &[u8]) -> bool {
+    const FIRST: usize = field::FERRIC_SIDES;
+    const HIGHEST: [u8; BOARD_AT - FIRST] = {
+        let mut highest = [9; _];
+        highest
+            .split_at_mut(field::CLOCKS - FIRST)
+            .0
+            .copy_from_slice(&[255; field::CLOCKS - FIRST]);
+        highest[0] = BOTH_SIDES;
+        highest[field::PACE - FIRST] = pace::LAST;
+        highest[field::FLIP - FIRST] = 63;
+        highest[field::SIDE - FIRST] = 1;
+        highest[field::EN_PASSANT - FIRST] = 63;
+        highest[field::VERDICT - FIRST] = verdict::FLAG_DRAW;
+        highest
+    };
+    let word = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
+    (0..HIGHEST.len() as u8).all(|at| bytes[FIRST + usize::from(at)] <= HIGHEST[usize::from(at)])
+        && !(pace::PACES..pace::FIRST_LEARNER).contains(&bytes[field::PACE])
+        && word(field::PLAYED) <= word(field::KEPT)
+        && word(field::KEPT) <= MAX_PLIES
+}
+
 pub(crate) fn inspect(bytes: &[u8]) -> Slot {
     let crc = checksum(bytes);
     let stored = u16::from_le_bytes([bytes[0], bytes[1]]);
@@ -170,7 +218,7 @@ pub(crate) fn inspect(bytes: &[u8]) -> Slot {
     // A slot of zeros has a CRC of zero.
     match bytes[MAGIC_AT + 3] {
         0 => Slot::Unused,
-        version if version == MAGIC[3] => Slot::Sound,
+        version if version <= MAGIC[3] && is_within_limits(bytes) => Slot::Sound,
         _ => Slot::Damaged,
     }
 }

@@ -1,13 +1,16 @@
 //! Reading a save on the host.
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
 use ferric_core::{Engine, Outcome, Square};
+use ferric_pgn::Sheet;
 
-use crate::pace::{LEVELS, TIMED_TENTHS};
+use crate::console::{Console, Retro};
+use crate::pace::{self, Control, FIRST_CONTROL, FIRST_LEARNER, LEVELS, TIMED_TENTHS};
 use crate::play::{first_setup, put_piece};
 use crate::record::{self, MAGIC, MAGIC_AT, MAX_PLIES, Ply, RECORD_BYTES, Record, Slot, field};
 
@@ -42,6 +45,8 @@ pub enum SaveError {
     Damaged,
     /// The save is in a later version of the format.
     Version(u8),
+    /// The game has more plies than a save holds.
+    TooLong,
 }
 
 impl fmt::Display for SaveError {
@@ -49,6 +54,7 @@ impl fmt::Display for SaveError {
         match self {
             Self::Empty => write!(out, "it holds no saved game; press S in the game to save one"),
             Self::Damaged => write!(out, "its saved game is damaged; save the game again"),
+            Self::TooLong => write!(out, "a save holds at most {MAX_PLIES} plies"),
             Self::Version(version) => {
                 write!(out, "its save is in format {version}; read it with a newer Ferric")
             }
@@ -61,27 +67,18 @@ impl core::error::Error for SaveError {}
 impl SavedGame {
     /// The game that a machine would load from these slots.
     pub fn newest(slots: &[impl AsRef<[u8]>]) -> Result<Self, SaveError> {
-        let (mut newest, mut error) = (None::<Record>, SaveError::Empty);
-        for slot in slots {
-            let Some(bytes) = slot.as_ref().first_chunk::<RECORD_BYTES>() else {
-                error = SaveError::Damaged;
-                continue;
-            };
-            match record::inspect(bytes) {
-                Slot::Unused => {}
-                Slot::Damaged => error = damage(bytes),
-                Slot::Sound => {
-                    let beats = |old: &Record| {
-                        record::is_newer(bytes[field::GENERATION], old.0[field::GENERATION])
-                    };
-                    if newest.as_ref().is_none_or(beats) {
-                        newest = Some(Record(*bytes));
-                    }
-                }
-            }
-        }
-        let game = Self::from_record(&newest.ok_or(error)?).ok_or(SaveError::Damaged)?;
-        Ok(Self { other_is_damaged: error != SaveError::Empty, ..game })
+        Ok(Self::all(slots)?.swap_remove(0))
+    }
+
+    /// That game, and then any older one.
+    #[doc(hidden)]
+    pub fn all(slots: &[impl AsRef<[u8]>]) -> Result<Vec<Self>, SaveError> {
+        let (sound, error) = sort(slots);
+        let mut games = sound.iter().map(|(_, record)| Self::from_record(record));
+        let newest = games.next().ok_or(error)?.ok_or(SaveError::Damaged)?;
+        let older: Vec<_> = games.flatten().collect();
+        let other_is_damaged = error != SaveError::Empty || older.len() + 1 != sound.len();
+        Ok([alloc::vec![Self { other_is_damaged, ..newest }], older].concat())
     }
 
     /// Replays a record, with every move checked.
@@ -96,7 +93,7 @@ impl SavedGame {
         for square in 0..64 {
             put_piece(&mut engine, square, record.piece(square));
         }
-        engine.finish_setup(first_setup(record)).ok()?;
+        engine.finish_setup(first_setup(&record.0)).ok()?;
         let fen = ferric_pgn::fen(&engine);
 
         let mut moves = Vec::new();
@@ -108,13 +105,54 @@ impl SavedGame {
         }
 
         let (result, reason) = ending(&mut engine, record.0[field::VERDICT]);
-        let ferric = alloc::format!("Ferric, {}", pace_name(record.0[field::PACE])?);
+        let ferric = format!("Ferric, {}", pace_name(record.0[field::PACE])?);
         let players = [1, 2].map(|side| match record.0[field::FERRIC_SIDES] & side {
             0 => HUMAN.to_string(),
             _ => ferric.clone(),
         });
         Some(Self { fen, moves, players, result, reason, other_is_damaged: false })
     }
+}
+
+/// The sound slots and their records, newest first, and what is wrong with any other.
+fn sort(slots: &[impl AsRef<[u8]>]) -> (Vec<(&[u8], Record)>, SaveError) {
+    let (mut sound, mut error) = (Vec::<(&[u8], Record)>::new(), SaveError::Empty);
+    for slot in slots.iter().map(AsRef::as_ref) {
+        match slot.first_chunk::<RECORD_BYTES>().map(|bytes| (record::inspect(bytes), bytes)) {
+            None => error = SaveError::Damaged,
+            Some((Slot::Unused, _)) => {}
+            Some((Slot::Damaged, bytes)) => error = damage(bytes),
+            Some((Slot::Sound, bytes)) => {
+                let is_older = |(old, _): &(&[u8], _)| {
+                    record::is_newer(bytes[field::GENERATION], old[field::GENERATION])
+                };
+                let place = sound.iter().position(is_older).unwrap_or(sound.len());
+                sound.insert(place, (slot, Record(*bytes)));
+            }
+        }
+    }
+    (sound, error)
+}
+
+/// A save of `sheet` that is newer than those in `slots`, and the slot that it should not replace.
+#[doc(hidden)]
+pub fn new_save(
+    sheet: Sheet,
+    slots: &[impl AsRef<[u8]>],
+) -> Result<(Vec<u8>, Option<&[u8]>), SaveError> {
+    if sheet.moves.len() > MAX_PLIES.into() {
+        return Err(SaveError::TooLong);
+    }
+    let mut console = Console::new(Retro::OPPONENT, 0);
+    console.load(sheet);
+    let mut record = console.record();
+    let newest = sort(slots).0.into_iter().next().map(|(slot, _)| slot);
+    record.0[field::SEED] = 0;
+    record.0[field::GENERATION] = newest.map_or(0, |slot| slot[field::GENERATION]).wrapping_add(1);
+    record.seal();
+    let mut save = record.0.to_vec();
+    save.resize(crate::SAVE_BYTES, 0);
+    Ok((save, newest.or(slots.first().map(AsRef::as_ref))))
 }
 
 const DRAW: &str = "1/2-1/2";
@@ -139,17 +177,24 @@ pub(crate) fn ending_by_verdict(verdict: u8) -> (&'static str, Option<&'static s
         1 => ("0-1", Some("White resigns")),
         2 => ("1-0", Some("Black resigns")),
         3 => (DRAW, Some("Draw by agreement")),
+        4 => ("0-1", Some("White is out of time")),
+        5 => ("1-0", Some("Black is out of time")),
+        6 => (DRAW, Some("Draw: out of time against a bare king")),
         _ => ("*", None),
     }
 }
 
 /// A pace as it stands after Ferric's name in PGN.
 pub(crate) fn pace_name(pace: u8) -> Option<String> {
-    if pace < LEVELS {
-        return Some(alloc::format!("level {}", pace + 1));
-    }
-    let seconds = TIMED_TENTHS.get(usize::from(pace - LEVELS))? / 10;
-    Some(alloc::format!("{seconds} seconds a move"))
+    Some(match pace {
+        ..LEVELS => format!("level {}", pace + 1),
+        FIRST_LEARNER..FIRST_CONTROL => format!("learner {}", pace - FIRST_LEARNER + 1),
+        FIRST_CONTROL..=pace::LAST => match Control::of(pace) {
+            control if control.has_periods() => format!("40 in {} min", control.minutes()),
+            control => format!("{} min + {} s", control.minutes(), control.increment()),
+        },
+        _ => format!("{} seconds a move", TIMED_TENTHS.get(usize::from(pace - LEVELS))? / 10),
+    })
 }
 
 fn damage(bytes: &[u8]) -> SaveError {

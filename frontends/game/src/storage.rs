@@ -2,12 +2,20 @@
 //!
 //! The engine lends its hash table as the buffer: a load changes the game only once it is sound.
 
-use crate::record::{self, MAGIC, MAGIC_AT, RECORD_BYTES, Slot, field};
+use crate::record::{self, RECORD_BYTES, Slot, field};
 use crate::text::Text;
 use crate::{Disk, Game, Platform};
 
 /// In place of a slot's number: neither holds a save.
 const NO_SLOT: u8 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Task {
+    Save,
+    Load,
+    /// Loads the save before the newest.
+    LoadOlder,
+}
 
 /// What the two slots hold.
 struct Survey {
@@ -49,19 +57,19 @@ impl<P: Platform> Game<P> {
         survey
     }
 
-    /// Saves the game, or loads the newest sound save, and says how that went.
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.disk"), inline(never))]
-    pub(crate) fn use_disk(&mut self, saving: bool) {
+    /// Saves the game, or loads one, and says how that went.
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.rare"), inline(never))]
+    pub(crate) fn use_disk(&mut self, task: Task) {
         self.table.message = Text::BUSY;
         self.table.draw_panel();
         let survey = self.survey();
         let is_readable = matches!(survey.state, Disk::Done | Disk::Failed);
         let message = if !is_readable && survey.newest == NO_SLOT {
             Text::DISK.plus(survey.state as u8)
-        } else if saving {
+        } else if task == Task::Save {
             Text::DISK.plus(self.save(&survey) as u8)
         } else {
-            self.load(&survey)
+            self.load(&survey, task == Task::LoadOlder)
         };
         self.forget();
         // The time that the drive took is nobody's.
@@ -73,9 +81,8 @@ impl<P: Platform> Game<P> {
         let (record, buffer) = (&mut self.table.record, self.engine.scratch());
         let generation = survey.generation.wrapping_add(1);
         record.0[field::GENERATION] = generation;
-        record.0[MAGIC_AT..MAGIC_AT + MAGIC.len()].copy_from_slice(&MAGIC);
+        record.seal();
         buffer[..RECORD_BYTES].copy_from_slice(&record.0);
-        [buffer[0], buffer[1]] = record::checksum(buffer).to_le_bytes();
         let slot = !survey.newest & 1;
         let written = self.table.platform.transfer(true, slot, buffer);
         if written != Disk::Done && written != Disk::Untested {
@@ -86,15 +93,28 @@ impl<P: Platform> Game<P> {
         if reads_back { written } else { Disk::Failed }
     }
 
-    fn load(&mut self, survey: &Survey) -> Text {
+    /// Whether the save in the buffer is a legal game. It is tried on the engine and on the board.
+    fn is_playable(&mut self) -> bool {
+        let buffer = self.engine.scratch();
+        let kept = u16::from_le_bytes([buffer[field::KEPT], buffer[field::KEPT + 1]]);
+        self.accept_buffer() && self.buffer_has_legal_plies(kept)
+    }
+
+    fn load(&mut self, survey: &Survey, older: bool) -> Text {
         let is_whole = survey.state == Disk::Done;
         if survey.newest == NO_SLOT {
             return if is_whole { Text::DISK_EMPTY } else { Text::DAMAGED };
         }
-        if self.read_slot(survey.newest) != Disk::Done {
-            return Text::DISK_FAILED;
+        let state = self.read_slot(survey.newest ^ u8::from(older));
+        if state != Disk::Done {
+            return Text::DISK.plus(state as u8);
+        }
+        if !self.is_playable() {
+            self.replay(self.table.played());
+            return Text::DAMAGED;
         }
         self.table.record.0.copy_from_slice(&self.engine.scratch()[..RECORD_BYTES]);
+        self.table.is_analysing = false;
         self.table.face(self.table.record.0[field::FLIP]);
         self.replay(self.table.played());
         match self.table.result {

@@ -5,7 +5,7 @@
 pub(crate) struct Text(pub u8);
 
 macro_rules! texts {
-    ($($name:ident $text:literal,)*) => {
+    ($($name:ident $text:expr,)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Index { $($name),* }
         // Some texts are reached only through `plus`.
@@ -24,6 +24,9 @@ texts! {
     WHITE "White",
     BLACK "Black",
     HUMAN "You",
+    ANALYSIS "Analysis",
+    LEARNER "Learner ",
+    BY_CLOCK "By the clock",
     LEVEL "Level ",
     TIMED "Timed",
     DEPTH "Depth ",
@@ -43,12 +46,24 @@ texts! {
     BAD_PAWN "A pawn is on\nrank 1 or 8",
     BAD_COUNT "One side has\ntoo many\npieces",
     BAD_CHECK "The side not\nto move is\nin check",
+    BAD_PASSANT "That pawn has\nnot just moved",
+    AMBIGUOUS "Which piece?\nType both\nsquares",
+    MATE_IN "Mate in ",
+    NO_MATE_IN "No mate in ",
+    SOUND_ON "Sound is on",
+    SOUND_OFF "Sound is off",
+    MAY_RESIGN "Ferric may\nresign or\noffer a draw",
+    PLAYS_ON "Ferric plays\nto the end",
+    OFFERS_DRAW "Ferric offers\na draw: press\n= to accept",
 
     WHITE_MATED "Checkmate\nBlack wins",
     BLACK_MATED "Checkmate\nWhite wins",
     WHITE_RESIGNED "White resigns\nBlack wins",
     BLACK_RESIGNED "Black resigns\nWhite wins",
     AGREED "Draw by\nagreement",
+    WHITE_FLAG "Out of time\nBlack wins",
+    BLACK_FLAG "Out of time\nWhite wins",
+    FLAG_DRAW "Out of time\nDraw against\na bare king",
     STALEMATE "Draw by\nstalemate",
     REPETITION "Draw by\nrepetition",
     FIFTY_MOVES "Draw by\nfifty moves",
@@ -79,6 +94,9 @@ texts! {
     MAIN_DRAW "=Offer draw",
     MAIN_RESIGN "ZResign",
     MAIN_SET_UP "ISet up",
+    MAIN_SOLVE "JSolve mate",
+    MAIN_MANNERS "YResigning",
+    MAIN_SOUND "9Sound",
     MAIN_SAVE "SSave",
     MAIN_LOAD "OLoad",
     MAIN_HELP "?Help",
@@ -87,7 +105,9 @@ texts! {
     PLAYER_BLACK "2Ferric v you",
     PLAYER_WHITE "3You v Ferric",
     PLAYER_NONE "4Ferric alone",
+    PLAYER_ANALYSIS "5Analysis",
     YES "YYes",
+    LOAD_OLDER "2Older save",
     PIECE_ITEMS "KKing",
     PROMOTION_ITEMS "QQueen",
     PIECE_ROOK "RRook",
@@ -100,6 +120,37 @@ texts! {
     PIECE_WHITE_MOVES "WWhite starts",
     PIECE_BLACK_MOVES "LBlack starts",
     PIECE_CANCEL "ZCancel all",
+    PIECE_MOVED "THas moved",
+    MATE_ITEMS "1One move",
+    MATE_TWO "2Two",
+    MATE_THREE "3Three",
+    MATE_FOUR "4Four",
+    MATE_FIVE "5Five",
+    MATE_SIX "6Six",
+    LEVEL_LEARNERS "FLearners",
+    LEVEL_CLOCK "GBy the clock",
+    LEARNER_ITEMS "1Learner 1",
+    LEARNER_2 "2Learner 2",
+    LEARNER_3 "3Learner 3",
+    LEARNER_4 "4Learner 4",
+    LEARNER_5 "5Learner 5",
+    LEARNER_6 "6Learner 6",
+    LEARNER_7 "7Learner 7",
+    LEARNER_8 "8Learner 8",
+    LENGTH_ITEMS "A1 minute",
+    LENGTH_3 "B3 minutes",
+    LENGTH_5 "C5 minutes",
+    LENGTH_10 "D10 minutes",
+    LENGTH_15 "E15 minutes",
+    LENGTH_30 "F30 minutes",
+    LENGTH_60 "G60 minutes",
+    LENGTH_120 "H120 minutes",
+    BONUS_ITEMS "AFor the game",
+    BONUS_2 "B+2s a move",
+    BONUS_5 "C+5s a move",
+    BONUS_10 "D+10s a move",
+    BONUS_30 "E+30s a move",
+    BONUS_PERIODS "FPer 40 moves",
     BACK " Back",
 
     MAIN_TITLE "Menu",
@@ -108,13 +159,18 @@ texts! {
     PROMOTION_TITLE "Promote to",
     PIECE_TITLE "White pieces",
     PIECE_TITLE_BLACK "Black pieces",
-    ASK_NEW "New game?",
+    MATE_TITLE "Mate within",
+    LEARNER_TITLE "1 is easiest",
+    LENGTH_TITLE "Each side has",
+    BONUS_TITLE "That time is",
     ASK_LOAD "Load the save?",
+    ASK_NEW "New game?",
+    ASK_SWITCH "Switch sides?",
     ASK_DRAW "Agree a draw?",
     ASK_RESIGN "Resign?",
     ASK_QUIT "Quit?",
 
-    HELP "\nType a move, like e2e4.\n\nOr point with the cursor\nkeys or a joystick, and\npress Return or fire on\nthe piece, then on its\nnew square.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nAttacks counts White's\npieces on the left of a\nsquare, Black's on the\nright.\n\nPress a key.",
+    HELP concat!(" Ferric ", env!("CARGO_PKG_VERSION"), "\n\nType e2e4, e4 or Nf3.\n\nOr point with the cursor\nkeys or a joystick, and\npress Return or fire on\nthe piece, then on its\nnew square.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nAttacks: White's count\nis on the left of a\nsquare, Black's right.\n\nPress a key."),
 }
 
 /// A run of texts in one table. A table that only one cold part reads is a piece of that part.
@@ -133,14 +189,14 @@ macro_rules! shelves {
         const _: () = {
             const FIRST: usize = Text::$first.0 as usize;
             const TEXTS: &[&str] = SOURCE.split_at($end as usize).0.split_at(FIRST).1;
-            const TABLES: ([u8; total(TEXTS)], [u16; TEXTS.len()]) = tables(TEXTS);
-            static BYTES: [u8; total(TEXTS)] = TABLES.0;
-            static STARTS: [u16; TEXTS.len()] = TABLES.1;
+            static BYTES: [u8; total(TEXTS)] = bytes(TEXTS);
+            static STEPS: [u8; TEXTS.len() - 1] = steps(TEXTS);
 
             impl Shelf for $name {
                 #[inline(never)]
                 fn start(text: Text) -> u16 {
-                    STARTS[usize::from(text.0 - Text::$first.0)]
+                    let earlier = 0..text.0 - Text::$first.0;
+                    earlier.map(|text| u16::from(STEPS[usize::from(text)])).sum()
                 }
 
                 #[inline(always)]
@@ -172,20 +228,27 @@ const fn total(texts: &[&str]) -> usize {
     total
 }
 
-/// Every text, each followed by a zero, and where each starts.
-const fn tables<const BYTES: usize, const TEXTS: usize>(
-    texts: &[&str],
-) -> ([u8; BYTES], [u16; TEXTS]) {
-    let (mut bytes, mut starts) = ([0; BYTES], [0; TEXTS]);
-    let (mut at, mut text) = (0, 0);
-    while text < TEXTS {
-        starts[text] = at as u16;
+/// Every text, each followed by a zero.
+const fn bytes<const N: usize>(texts: &[&str]) -> [u8; N] {
+    let (mut bytes, mut at, mut text) = ([0; N], 0, 0);
+    while text < texts.len() {
         let source = texts[text].as_bytes();
         bytes.split_at_mut(at).1.split_at_mut(source.len()).0.copy_from_slice(source);
         at += source.len() + 1;
         text += 1;
     }
-    (bytes, starts)
+    bytes
+}
+
+/// From the start of each text to that of the next. These take half the room of the starts, and pack.
+const fn steps<const N: usize>(texts: &[&str]) -> [u8; N] {
+    let (mut steps, mut text) = ([0; N], 0);
+    while text < N {
+        assert!(texts[text].len() < 255, "only a shelf's last text may be so long");
+        steps[text] = texts[text].len() as u8 + 1;
+        text += 1;
+    }
+    steps
 }
 
 impl Text {

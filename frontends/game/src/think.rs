@@ -6,15 +6,15 @@
 
 use ferric_core::{Level, Limits, Move, Observer, Report, Role};
 
-use crate::command::AGREED;
 use crate::menu::{Menu, is_main_key};
-use crate::pace::{ADVICE, LEVELS, TIMED_TENTHS};
+use crate::pace::{ADVICE, FIRST_CONTROL, LEVELS, PACES, QUICK, TIMED_TENTHS};
+use crate::record::verdict::AGREED;
 use crate::record::{BOTH_SIDES, field};
 use crate::text::Text;
 use crate::{Game, Ink, Platform, Table, key};
 
 /// What a search is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub(crate) enum Errand {
     /// No search is wanted.
@@ -25,6 +25,12 @@ pub(crate) enum Errand {
     Hint,
     /// Whether to accept the player's offer of a draw.
     Draw,
+    /// The position on show. This and the rest are on the player's time: see `muse.rs`.
+    Analysis,
+    /// The player's likeliest move.
+    Guess,
+    /// Ferric's answer to that.
+    Answer,
 }
 
 /// What is known of the current search, or else of the last.
@@ -32,16 +38,23 @@ pub(crate) struct Search {
     /// Zero if there is nothing to show.
     pub depth: u8,
     /// In hundredths of a pawn for the side that searched, or in moves if `mates`.
-    score: i16,
-    mates: bool,
-    from: u8,
-    to: u8,
+    pub score: i16,
+    pub mates: bool,
+    /// Whether that side is Black.
+    is_black: bool,
+    pub from: u8,
+    pub to: u8,
     /// Coded as in a `Ply`.
-    promotion: u8,
+    pub promotion: u8,
     /// Whether the panel is behind.
     pub is_news: bool,
+    /// Whether it is an answer to a move that has not been made.
+    pub is_secret: bool,
+    /// Since it began, or else since the last key.
     pub tenths: u16,
-    allowed_tenths: u16,
+    /// A move by the clock ends with the first iteration after this time.
+    pub soft_tenths: u16,
+    last_tenth: u16,
     /// Whether something other than the node budget ended the search.
     was_stopped: bool,
 }
@@ -52,12 +65,15 @@ impl Search {
             depth: 0,
             score: 0,
             mates: false,
+            is_black: false,
             from: 0,
             to: 0,
             promotion: 0,
             is_news: false,
+            is_secret: false,
             tenths: 0,
-            allowed_tenths: 0,
+            soft_tenths: 0,
+            last_tenth: 0,
             was_stopped: false,
         }
     }
@@ -69,48 +85,89 @@ impl Search {
         self.note_best(answer.best);
     }
 
-    fn note_best(&mut self, best: Move) {
+    #[inline(never)]
+    pub fn start(&mut self) {
+        (self.tenths, self.last_tenth, self.was_stopped) = (0, u16::MAX, false);
+    }
+
+    /// Makes it the other side's search, whose best move is the second of the line.
+    pub fn turn_round(&mut self, from: u8, to: u8) {
+        (self.from, self.to, self.promotion, self.score) = (from, to, 0, -self.score);
+        (self.is_secret, self.is_news) = (true, false);
+    }
+
+    #[inline(never)]
+    pub fn note(&mut self, report: &Report) {
+        self.is_news = true;
+        self.depth = report.depth;
+        (self.mates, self.score) = match report.score.mate_in() {
+            Some(moves) => (true, moves.into()),
+            None => (false, report.score.centipawns()),
+        };
+        if let Some(best) = report.best {
+            self.note_best(best);
+        }
+    }
+
+    #[inline(never)]
+    pub fn note_best(&mut self, best: Move) {
         (self.from, self.to) = (best.from().index(), best.to().index());
         self.promotion = best.promotion().map_or(0, |role| Role::Queen as u8 - role as u8);
     }
 }
 
 impl<P: Platform> Observer for Table<P> {
+    const WANTS_LINE: bool = P::LOOKS_AHEAD;
+
     #[cold]
     #[inline(never)]
     fn should_stop(&mut self, _nodes: u32) -> bool {
         self.keep_time(true);
-        let mut stop = self.search.tenths >= self.search.allowed_tenths;
+        let mut stop = self.search.tenths >= self.search.last_tenth;
         if self.pending_key == key::NONE {
             let key = self.read_key();
-            if key == key::SELECT {
+            if self.errand >= Errand::Analysis {
+                self.pending_key = key;
+            } else if key == key::SELECT {
                 stop = true;
                 // With no turn of their own, a player with a joystick has no other way in.
                 if self.record.0[field::FERRIC_SIDES] == BOTH_SIDES {
                     self.open(Menu::MAIN);
                 }
+            } else if key == b'V' {
+                self.turn_round();
             } else if key != key::NONE && is_command(key) {
-                (self.pending_key, stop) = (key, true);
+                self.pending_key = key;
             }
         }
-        if stop {
+        if stop || self.pending_key != key::NONE {
             self.search.was_stopped = true;
         }
         self.search.was_stopped
     }
 
+    #[inline(always)]
+    fn allows(&mut self, root_move: Move) -> bool {
+        !P::LOOKS_AHEAD
+            || self.errand != Errand::Answer
+            || root_move.promotion().is_none()
+                && self.musing.expects(root_move.from().index(), root_move.to().index())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn line_move(&mut self, next: Move) {
+        self.musing.add_to_line(next);
+    }
+
     #[cold]
     #[inline(never)]
     fn iteration(&mut self, report: &Report) {
-        let search = &mut self.search;
-        search.is_news = true;
-        search.depth = report.depth;
-        (search.mates, search.score) = match report.score.mate_in() {
-            Some(moves) => (true, moves.into()),
-            None => (false, report.score.centipawns()),
-        };
-        if let Some(best) = report.best {
-            search.note_best(best);
+        if !P::LOOKS_AHEAD || self.follow_line(report) {
+            self.search.note(report);
+        }
+        if self.errand == Errand::Move && self.search.tenths >= self.search.soft_tenths {
+            self.search.was_stopped = true;
         }
     }
 }
@@ -129,7 +186,27 @@ impl<P: Platform> Table<P> {
 
     /// How long the search for the errand may take.
     pub(crate) fn errand_pace(&self) -> u8 {
-        if self.errand == Errand::Move { self.record.0[field::PACE] } else { ADVICE }
+        match self.record.0[field::PACE] {
+            _ if self.errand != Errand::Move => ADVICE,
+            PACES..FIRST_CONTROL => QUICK,
+            pace => pace,
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn begin_search(&mut self) {
+        let search = &mut self.search;
+        search.start();
+        (search.depth, search.soft_tenths) = (0, u16::MAX);
+        self.musing.forget();
+        self.own_search();
+        self.message = Text::THINKING;
+        self.draw_message();
+    }
+
+    /// Shows the search as that of the side to move.
+    fn own_search(&mut self) {
+        (self.search.is_black, self.search.is_secret) = (self.side != 0, false);
     }
 
     /// Ferric takes a draw if it is out of its book and does not think that it stands better.
@@ -138,7 +215,7 @@ impl<P: Platform> Table<P> {
         depth != 0 && (score == 0 || (score < 0) == self.ferric_plays(self.side))
     }
 
-    /// Prints two lines: depth and score, then the best move.
+    /// Prints depth and White's score, then the best move, and in analysis what is expected next.
     #[inline(never)]
     pub(crate) fn print_report(&mut self) {
         self.search.is_news = false;
@@ -146,7 +223,9 @@ impl<P: Platform> Table<P> {
         self.print(Text::DEPTH);
         self.word.push_number(self.search.depth.into(), false);
         self.print_word();
-        self.word.push(if self.search.score < 0 { b'-' } else { b'+' });
+        let favours_black =
+            self.search.score != 0 && (self.search.score < 0) != self.search.is_black;
+        self.word.push(if favours_black { b'-' } else { b'+' });
         if self.search.mates {
             self.word.push(b'#');
         }
@@ -157,6 +236,9 @@ impl<P: Platform> Table<P> {
         self.print(Text::BEST);
         self.print_best();
         self.end_line();
+        if P::LOOKS_AHEAD && self.is_analysing {
+            self.print_expected_line();
+        }
     }
 
     #[inline(never)]
@@ -172,18 +254,23 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn search(&mut self) {
         let table = &mut self.table;
+        if P::LOOKS_AHEAD && table.errand == Errand::Move && table.musing.is_ripe {
+            return table.own_search();
+        }
         let pace = table.errand_pace();
         if table.record.0[field::SEED] == 0 {
             table.record.0[field::SEED] = table.platform.random() | 0x80;
         }
         self.engine.set_seed(table.record.0[field::SEED].into());
-        (table.search.depth, table.search.tenths, table.search.was_stopped) = (0, 0, false);
-        table.search.allowed_tenths =
-            if pace < LEVELS { u16::MAX } else { TIMED_TENTHS[usize::from(pace - LEVELS)] };
-        table.message = Text::THINKING;
-        table.draw_message();
-        let limits = Level::new(pace + 1).map_or(Limits::NONE.for_play(), Limits::level);
-        self.run_engine(limits);
+        table.begin_search();
+        if let Some(&tenths) = TIMED_TENTHS.get(usize::from(pace.wrapping_sub(LEVELS))) {
+            table.search.last_tenth = tenths;
+        }
+        if pace >= FIRST_CONTROL {
+            let allowance = table.allowance();
+            (table.search.soft_tenths, table.search.last_tenth) = (allowance, 3 * allowance);
+        }
+        self.run_engine(pace);
         let table = &mut self.table;
         table.search.is_news = false;
         table.say(Text::NONE);
@@ -194,9 +281,18 @@ impl<P: Platform> Game<P> {
 
     /// A function by itself, since nothing that uses the search's memory may call cold code.
     #[inline(never)]
-    fn run_engine(&mut self, limits: Limits) {
+    pub(crate) fn run_engine(&mut self, pace: u8) {
+        let is_musing = self.table.errand >= Errand::Analysis;
+        let limits = match Level::new(pace + 1) {
+            Some(level) => Limits::level(level),
+            None if is_musing => Limits::NONE,
+            None => Limits::NONE.for_play(),
+        };
+        self.engine.set_own_book(!is_musing);
         let report = self.engine.search(limits, &mut self.table);
-        self.table.iteration(&report);
+        if !is_musing {
+            self.table.search.note(&report);
+        }
     }
 
     /// Acts on the search that has just been made for the errand.
@@ -208,24 +304,16 @@ impl<P: Platform> Game<P> {
                 Errand::Move => return self.move_for_ferric(),
                 Errand::Draw if self.table.accepts_draw() => self.end_game(AGREED),
                 Errand::Draw => self.table.refuse(Text::DECLINED),
-                Errand::Hint | Errand::None => self.hint(),
+                _ => self.hint(),
             }
         }
         // The panel shows only a search that chose a move.
         self.table.search.depth = 0;
     }
 
-    #[inline(always)]
-    fn move_for_ferric(&mut self) {
-        let search = &self.table.search;
-        self.make_move(search.from, search.to, search.promotion);
-        if self.table.search.depth == 0 && self.table.message == Text::NONE {
-            self.table.message = Text::BOOK;
-        }
-    }
-
     /// Picks up the piece that Ferric would move, and points at its target.
-    fn hint(&mut self) {
+    #[inline(never)]
+    pub(crate) fn hint(&mut self) {
         self.table.cursor = self.table.search.to;
         self.table.say(Text::TRY);
         self.choose(self.table.search.from);

@@ -20,6 +20,7 @@ const CIA: Register = Register(0xDC00);
 
 const TRIANGLE: u8 = 0x10;
 const SAWTOOTH: u8 = 0x20;
+const NOISE: u8 = 0x80;
 /// Each [`Sound`]'s note, and how slowly it dies away.
 const PITCHES: [u8; 3] = [0x1C, 0x38, 0x07];
 const DECAYS: [u8; 3] = [5, 9, 7];
@@ -98,6 +99,18 @@ impl Mega65 {
     }
 }
 
+/// Strikes a note that dies away by itself.
+#[inline(never)]
+fn strike(pitch: u8, waveform: u8, decay: u8) {
+    SID.at(1).set(pitch);
+    SID.at(5).set(decay);
+    // The SID runs at 1 MHz, and must see its gate closed.
+    for _ in 0..100_u8 {
+        SID.at(4).set(waveform);
+    }
+    SID.at(4).set(waveform | 1);
+}
+
 impl Platform for Mega65 {
     const KILOHERTZ: u32 = ferric_game::kilohertz!("../machine.toml");
     const COLUMNS: u8 = screen::COLUMNS;
@@ -160,13 +173,11 @@ impl Platform for Mega65 {
     #[inline(never)]
     fn sound(&mut self, sound: Sound) {
         let waveform = if sound == Sound::Refusal { SAWTOOTH } else { TRIANGLE };
-        SID.at(1).set(PITCHES[sound as usize]);
-        SID.at(5).set(DECAYS[sound as usize]);
-        // The SID runs at 1 MHz, and must see its gate closed.
-        for _ in 0..100_u8 {
-            SID.at(4).set(waveform);
-        }
-        SID.at(4).set(waveform | 1);
+        strike(PITCHES[sound as usize], waveform, DECAYS[sound as usize]);
+    }
+
+    fn sound_capture(&mut self) {
+        strike(0x10, NOISE, 5);
     }
 
     #[inline(never)]

@@ -9,20 +9,51 @@ use ferric_game::saved::SavedGame;
 use ferric_pgn::{Entry, Sheet, san};
 
 /// No more than a ProDOS volume can hold is read, so a device or a huge file cannot fill memory.
-const LARGEST_IMAGE: u64 = 33 << 20;
+pub(crate) const LARGEST_IMAGE: usize = 33 << 20;
+
+/// What to print of a disk's saves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Saves {
+    /// The newest, as PGN.
+    Newest,
+    /// Each as PGN, newest first.
+    All,
+    /// A line for each, newest first.
+    List,
+}
 
 /// The newest sound save on a disk image, as PGN.
 pub fn export(image: &Path) -> Result<String> {
+    export_saves(image, Saves::Newest)
+}
+
+/// Sound saves on a disk image.
+pub fn export_saves(image: &Path, wanted: Saves) -> Result<String> {
     let read = || -> Result<String> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(image)?.take(LARGEST_IMAGE).read_to_end(&mut bytes)?;
-        let game = SavedGame::newest(&ferric_disk::save_slots(&bytes)?)?;
-        if game.other_is_damaged {
+        let slots = ferric_disk::save_slots(&read_at_most(image, LARGEST_IMAGE)?)?;
+        let games = SavedGame::all(&slots)?;
+        if games[0].other_is_damaged {
             eprintln!("warning: {}: one save is damaged; this is the other", image.display());
         }
-        pgn(&game)
+        match wanted {
+            Saves::Newest => pgn(&games[0]),
+            Saves::All => games.iter().map(pgn).collect(),
+            Saves::List => Ok((1..).zip(&games).map(line).collect()),
+        }
     };
     read().with_context(|| format!("cannot export {}", image.display()))
+}
+
+pub(crate) fn read_at_most(path: &Path, most: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn line((number, game): (u8, &SavedGame)) -> String {
+    let ([white, black], plies) = (&game.players, game.moves.len());
+    let unit = if plies == 1 { "ply" } else { "plies" };
+    format!("{number}: {white} v {black}, {plies} {unit}, {}\n", game.result)
 }
 
 fn pgn(game: &SavedGame) -> Result<String> {

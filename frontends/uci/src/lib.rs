@@ -11,6 +11,7 @@ mod export;
 mod genfens;
 mod go;
 mod heard;
+mod import;
 mod inbox;
 mod options;
 mod printer;
@@ -21,3 +22,5 @@ mod watch;
 pub use bench::{BENCH, BenchPosition};
 pub use export::export;
 pub use server::serve;
+#[doc(hidden)]
+pub use {export::Saves, export::export_saves, import::Import};

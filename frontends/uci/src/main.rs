@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
+use ferric::Saves;
 use ferric_uci_shared::Command;
 
 /// Ferric, a chess engine for the 6502. With no arguments it speaks UCI.
@@ -33,7 +34,15 @@ enum Task {
     Export {
         /// A .d64, .d81, .po, .dsk or .atr
         image: std::path::PathBuf,
+        /// Print every save, newest first
+        #[arg(long)]
+        all: bool,
+        /// Print only a line about each save
+        #[arg(long, conflicts_with = "all")]
+        list: bool,
     },
+    /// Put a game or a position on a disk image, as its newest save
+    Import(ferric::Import),
     #[command(external_subcommand)]
     Lines(Vec<String>),
 }
@@ -54,10 +63,16 @@ fn run(arguments: Arguments) -> Result<bool> {
         None => return Ok(ferric::serve(stdin(), stdout()).map(|_| true)?),
         Some(Task::Play(options)) => return ferric_terminal::play(&options).map(|()| true),
         Some(Task::Bench { .. }) => "bench".to_owned(),
-        Some(Task::Export { image }) => {
-            stdout().write_all(ferric::export(&image)?.as_bytes())?;
+        Some(Task::Export { image, all, list }) => {
+            let wanted = match (all, list) {
+                (true, _) => Saves::All,
+                (_, true) => Saves::List,
+                _ => Saves::Newest,
+            };
+            stdout().write_all(ferric::export_saves(&image, wanted)?.as_bytes())?;
             return Ok(true);
         }
+        Some(Task::Import(import)) => return import.run().map(|()| true),
         Some(Task::Lines(lines)) => script(&lines)?,
     };
     Ok(ferric::serve(Cursor::new(script), stdout())?)

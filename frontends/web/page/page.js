@@ -6,6 +6,9 @@
 const REPLY_MILLISECONDS = 350;
 const SIDES = ["white", "black"];
 const LEVELS = 8;
+/** The opponents for learners have the numbers after this one. */
+const BEFORE_LEARNERS = 16;
+const LEARNERS = 8;
 const BACK = 27;
 
 /** Sets a text, and spares screen readers if it is the same. @param {string} id @param {string} text */
@@ -79,7 +82,11 @@ function drawPanel(view) {
     const spelt = time.replace("s", " s").replace("m", " min");
     level.add(new Option(`Level ${level.length + 1}, ${spelt}`, String(level.length + 1)));
   }
-  level.value = String(view.level);
+  while (level.length < LEVELS + LEARNERS) {
+    const learner = level.length - LEVELS + 1;
+    level.add(new Option(`Learner ${learner}`, `F${learner}`));
+  }
+  level.value = view.level > LEVELS ? `F${view.level - BEFORE_LEARNERS}` : String(view.level);
   const [white, black] = view.players.map(({ ferric }) => Number(ferric));
   element("players", HTMLSelectElement).value = String(1 + white + 2 * black);
   element("attacks", HTMLElement).setAttribute("aria-pressed", String(view.attacks));

@@ -15,6 +15,7 @@ use crate::search::{read_answer, write_question};
 /// The level at which the evaluation bar searches.
 const APPRAISAL: Level = Level::new(7).unwrap();
 const TOP_LEVEL: u8 = 8;
+const LEARNERS: core::ops::RangeInclusive<u8> = 17..=24;
 
 /// The game, as the page plays it.
 pub struct Table {
@@ -104,8 +105,9 @@ impl Table {
 
     fn load(&mut self, sheet: Sheet) {
         self.console.load(sheet);
-        // A game from elsewhere may name a timed mode, and the page has only the levels.
-        if self.console.view().level > TOP_LEVEL {
+        // A game from elsewhere may name a timed mode or a time control, and the page has no clock.
+        let level = self.console.view().level;
+        if level > TOP_LEVEL && !LEARNERS.contains(&level) {
             self.console.press(b'L');
             self.console.press(b'0' + TOP_LEVEL);
         }

@@ -82,6 +82,15 @@ pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
     })
 }
 
+/// A copy with `save` in a slot, if `image` is an Atari disk.
+pub(crate) fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Option<Result<Vec<u8>, Error>> {
+    Some(slots(image)?.and_then(|mut slots| slots.swap_remove(slot)).map(|_| {
+        let mut image = image.to_vec();
+        put(&mut image, offset(LABEL_SECTOR + 1) + slot * SLOT_BYTES, save);
+        image
+    }))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,7 +13,7 @@ const PRG: u8 = 2;
 const PAD: u8 = 0xA0;
 const NAME: &[u8] = b"FERRIC";
 const SAVE_NAMES: [&[u8]; 2] = [b"FERRIC.SAV0", b"FERRIC.SAV1"];
-const SAVE_BYTES: usize = 1280;
+pub(crate) const SAVE_BYTES: usize = 1280;
 /// LOAD would write into the I/O chips from here on.
 const IO_START: usize = 0xD000;
 
@@ -52,23 +52,25 @@ pub fn d81(prg: &[u8]) -> Result<Vec<u8>, Error> {
     Drive::C1581.disk(&[(NAME, PRG, prg), first, second])
 }
 
-/// The save files, if `image` has the size of a Commodore disk.
+/// The save files, if `image` has the size of a Commodore disk. One that is missing is empty.
 pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
-    // With and without a table of error codes; the 1541 also with 40 tracks.
-    let drive = match image.len() {
-        174_848 | 175_531 | 196_608 | 197_376 => Drive::C1541,
-        819_200 | 822_400 => Drive::C1581,
-        _ => return None,
-    };
-    // An 800 KB ProDOS volume has the size of a 1581 disk.
-    if crate::prodos::is_volume(image) {
-        return None;
-    }
-    Some(drive.chain(image, drive.directory()).map(|directory| {
-        let entries = || directory.iter().flat_map(|sector| sector.chunks(ENTRY));
-        let find = |name| entries().find(|e| e[2] & CLOSED != 0 && e[5..21] == padded(name));
-        SAVE_NAMES.into_iter().filter_map(find).map(|e| drive.read(image, [e[3], e[4]])).collect()
+    let drive = Drive::of(image)?;
+    Some(drive.entries(image).map(|entries| {
+        let read = |name| match entries.iter().find(|&&entry| is_named(&image[entry..], name)) {
+            Some(entry) => drive.read(image, [image[entry + 3], image[entry + 4]]),
+            None => Ok(Vec::new()),
+        };
+        SAVE_NAMES.map(read).into()
     }))
+}
+
+/// A copy with `save` in a slot's file, if `image` has the size of a Commodore disk.
+pub(crate) fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Option<Result<Vec<u8>, Error>> {
+    Some(Drive::of(image)?.with_file(image.to_vec(), SAVE_NAMES[slot], save))
+}
+
+fn is_named(entry: &[u8], name: &[u8]) -> bool {
+    entry[2] & CLOSED != 0 && entry[5..21] == padded(name)
 }
 
 fn padded(name: &[u8]) -> [u8; 16] {
@@ -87,6 +89,17 @@ enum Drive {
 }
 
 impl Drive {
+    fn of(image: &[u8]) -> Option<Self> {
+        // With and without a table of error codes; the 1541 also with 40 tracks.
+        match image.len() {
+            // An 800 KB ProDOS volume has the size of a 1581 disk.
+            _ if crate::prodos::is_volume(image) => None,
+            174_848 | 175_531 | 196_608 | 197_376 => Some(Self::C1541),
+            819_200 | 822_400 => Some(Self::C1581),
+            _ => None,
+        }
+    }
+
     fn tracks(self) -> u8 {
         match self {
             Self::C1541 => 35,
@@ -147,20 +160,77 @@ impl Drive {
         for (entry, &(name, kind, bytes)) in (directory..).step_by(ENTRY).zip(files) {
             fit("a file", bytes.len(), free.len() * PAYLOAD)?;
             let places: Vec<_> = free.drain(..bytes.len().div_ceil(PAYLOAD)).collect();
-            for (index, part) in bytes.chunks(PAYLOAD).enumerate() {
-                // The last sector's link holds the position of its last byte.
-                let link = places.get(index + 1).copied().unwrap_or([0, part.len() as u8 + 1]);
-                put(&mut image, self.offset(places[index]), &[&link, part].concat());
-            }
-            let start = places.first().ok_or(Error::Layout("the program is empty"))?;
-            put(&mut image, entry + 2, &[&[CLOSED | kind], &start[..], &padded(name)].concat());
-            put(&mut image, entry + 30, &crate::word(places.len()));
+            self.write_file(&mut image, entry, (name, kind, bytes), &places)?;
             used.extend(places);
         }
         let [track, first] = self.directory();
         used.extend((0..=first).map(|sector| [track, sector]));
         self.write_header(&mut image, &used);
         Ok(image)
+    }
+
+    fn write_file(
+        self,
+        image: &mut [u8],
+        entry: usize,
+        (name, kind, bytes): (&[u8], u8, &[u8]),
+        places: &[Place],
+    ) -> Result<(), Error> {
+        for (index, part) in bytes.chunks(PAYLOAD).enumerate() {
+            // The last sector's link holds the position of its last byte.
+            let link = places.get(index + 1).copied().unwrap_or([0, part.len() as u8 + 1]);
+            put(image, self.offset(places[index]), &[&link, part].concat());
+        }
+        let start = places.first().ok_or(Error::Layout("the program is empty"))?;
+        put(image, entry + 2, &[&[CLOSED | kind], &start[..], &padded(name)].concat());
+        put(image, entry + 30, &crate::word(places.len()));
+        Ok(())
+    }
+
+    /// Adds a sequential file to one of Ferric's disks, or replaces it.
+    fn with_file(self, mut image: Vec<u8>, name: &[u8], bytes: &[u8]) -> Result<Vec<u8>, Error> {
+        let entries = self.entries(&image)?;
+        let find = |name| entries.iter().copied().find(|&entry| is_named(&image[entry..], name));
+        find(NAME).ok_or(Error::NoSlots)?;
+        let (old, unused) =
+            (find(name), entries.iter().copied().find(|entry| image[entry + 2] == 0));
+        let entry = old.or(unused).ok_or(Error::Layout("the disk's directory is full"))?;
+        let mut places = Vec::new();
+        if old.is_some() {
+            places = self.chain(&image, [image[entry + 3], image[entry + 4]])?;
+        }
+        let needed = bytes.len().div_ceil(PAYLOAD);
+        let is_free = |&[track, sector]: &Place| {
+            image[self.map_row(track) + 1 + usize::from(sector / 8)] >> (sector % 8) & 1 != 0
+        };
+        let more = self.allocation_order().into_iter().filter(is_free);
+        let more: Vec<_> = more.take(needed.saturating_sub(places.len())).collect();
+        for &[track, sector] in &more {
+            let row = self.map_row(track);
+            image[row] = image[row].saturating_sub(1);
+            image[row + 1 + usize::from(sector / 8)] &= !(1 << (sector % 8));
+        }
+        places.extend(more);
+        if places.len() != needed {
+            return Err(Error::Layout("the disk is full, or its save is not one of Ferric's"));
+        }
+        self.write_file(&mut image, entry, (name, SEQ, bytes), &places)?;
+        Ok(image)
+    }
+
+    /// Where the map has a track's count of free sectors, and then a bit for each.
+    fn map_row(self, track: u8) -> usize {
+        let (header, row) = (self.offset([self.directory()[0], 0]), usize::from(track - 1));
+        match self {
+            Self::C1541 => header + 4 + row * 4,
+            Self::C1581 => header + (1 + row / 40) * SECTOR + 16 + row % 40 * 6,
+        }
+    }
+
+    /// Where each of the directory's entries starts.
+    fn entries(self, image: &[u8]) -> Result<Vec<usize>, Error> {
+        let starts = self.chain(image, self.directory())?.into_iter().map(|it| self.offset(it));
+        Ok(starts.flat_map(|start| (start..start + SECTOR).step_by(ENTRY)).collect())
     }
 
     /// Writes the disk's name and its map of free sectors.
@@ -184,18 +254,14 @@ impl Drive {
             let free = (0..self.sectors(track))
                 .filter(|&sector| !used.contains(&[track, sector]))
                 .fold(0_u64, |map, sector| map | 1 << sector);
-            let row = usize::from(track - 1);
-            let (at, map_bytes) = match self {
-                Self::C1541 => (header + 4 + row * 4, 3),
-                Self::C1581 => (header + (1 + row / 40) * SECTOR + 16 + row % 40 * 6, 5),
-            };
+            let (at, map_bytes) = (self.map_row(track), if self == Self::C1541 { 3 } else { 5 });
             image[at] = free.count_ones() as u8;
             put(image, at + 1, &free.to_le_bytes()[..map_bytes]);
         }
     }
 
     /// The sectors that are linked from `place` on.
-    fn chain(self, image: &[u8], mut place: Place) -> Result<Vec<&[u8]>, Error> {
+    fn chain(self, image: &[u8], mut place: Place) -> Result<Vec<Place>, Error> {
         let mut sectors = Vec::new();
         while place[0] != 0 {
             let start = self.offset(place);
@@ -205,7 +271,7 @@ impl Drive {
             if sectors.len() > image.len() / SECTOR {
                 return Err(Error::Damaged("its links form a loop"));
             }
-            sectors.push(sector);
+            sectors.push(place);
             place = [sector[0], sector[1]];
         }
         Ok(sectors)
@@ -213,7 +279,8 @@ impl Drive {
 
     fn read(self, image: &[u8], first: Place) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        for sector in self.chain(image, first)? {
+        for place in self.chain(image, first)? {
+            let sector = &image[self.offset(place)..][..SECTOR];
             let last = if sector[0] == 0 { usize::from(sector[1]).max(1) } else { SECTOR - 1 };
             bytes.extend(&sector[2..last + 1]);
         }

@@ -54,13 +54,9 @@ pub enum Error {
 ///
 /// If `image` is not a disk image, is not Ferric's, or is too damaged to give any slot.
 pub fn save_slots(image: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
-    let slots = atari::slots(image)
-        .or_else(|| commodore::slots(image))
-        .or_else(|| prodos::slots(image))
-        .ok_or(Error::UnknownImage)??;
     let mut written = Vec::new();
     let mut damage = None;
-    for slot in slots {
+    for slot in read_slots(image)? {
         match slot {
             Ok(bytes) if bytes.iter().any(|&byte| byte != 0) => written.push(bytes),
             Ok(_) => {}
@@ -71,6 +67,24 @@ pub fn save_slots(image: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
         Some(error) if written.is_empty() => Err(error),
         _ => Ok(written),
     }
+}
+
+/// `image` with `save` in its first slot, or in its second if the first holds `spared`.
+#[doc(hidden)]
+pub fn with_save(image: &[u8], save: &[u8], spared: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+    let first = read_slots(image)?.swap_remove(0);
+    let slot = usize::from(spared.is_some() && first.as_deref().ok() == spared);
+    fit("the save", save.len(), commodore::SAVE_BYTES)?;
+    atari::with_save(image, slot, save)
+        .or_else(|| commodore::with_save(image, slot, save))
+        .unwrap_or_else(|| prodos::with_save(image, slot, save))
+}
+
+fn read_slots(image: &[u8]) -> Slots {
+    atari::slots(image)
+        .or_else(|| commodore::slots(image))
+        .or_else(|| prodos::slots(image))
+        .ok_or(Error::UnknownImage)?
 }
 
 /// What a reader finds: the slots, each of which may be damaged on its own.

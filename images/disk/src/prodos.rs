@@ -112,6 +112,25 @@ pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
     is_volume(&reordered).then(|| read_slots(&reordered))
 }
 
+/// A copy of a volume in either order, with `save` in a slot.
+pub(crate) fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Result<Vec<u8>, Error> {
+    let reorder = if is_volume(image) { <[u8]>::to_vec } else { dos_order };
+    let image = reorder(image);
+    let entry = saves_entry(&image)?;
+    let index = block(&image, number(entry[0x11], entry[0x12]))?;
+    let mut changed = image.clone();
+    for (position, part) in (slot * SLOT_BYTES / BLOCK..).zip(save.chunks(BLOCK)) {
+        // The program itself looks only where a disk of ours has these blocks.
+        let data = SAVES_INDEX + 1 + position;
+        if number(index[position], index[256 + position]) != data {
+            return Err(Error::NoSlots);
+        }
+        block(&image, data)?;
+        put(&mut changed, data * BLOCK, part);
+    }
+    Ok(reorder(&changed))
+}
+
 fn block(image: &[u8], number: usize) -> Result<&[u8], Error> {
     image.get(number * BLOCK..(number + 1) * BLOCK).ok_or(Error::Damaged("a block is missing"))
 }

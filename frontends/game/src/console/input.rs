@@ -87,7 +87,7 @@ impl Console {
 
     /// Whether the game waits for a person's move.
     pub fn may_move(&self) -> bool {
-        self.game.table.is_running() && !self.game.table.should_think()
+        self.game.table.may_move()
     }
 
     /// Makes a move in any notation, if the player [may move](Self::may_move).

@@ -1,7 +1,7 @@
 //! The game for a front end with its own screen, pointer and files: the terminal and the browser.
 //!
-//! A [`Console`] is the game on the disks, except that it never draws and never searches. Its
-//! owner gives it input, draws its [`View`], and has each [`Question`] answered by an engine.
+//! A [`Console`] is the game on the disks, except that it never draws, and searches only for mates.
+//! Its owner gives it input, draws its [`View`], and has each [`Question`] answered by an engine.
 
 mod input;
 mod link;
@@ -10,6 +10,7 @@ mod sheet;
 mod view;
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -27,6 +28,9 @@ use link::Unseen;
 pub use link::Wish;
 pub use retro::Retro;
 pub use view::{Item, MenuKind, MenuView, MoveView, Player, View};
+
+/// A console analyses each position for so long.
+const ANALYSIS: Level = Level::new(8).unwrap();
 
 /// What stands behind the game.
 #[derive(Clone, Copy, Debug)]
@@ -97,7 +101,7 @@ pub struct Console {
     paused: bool,
     /// The square that the pointer went down on, and whether its piece was already in hand.
     grabbed: Option<(u8, bool)>,
-    /// The last hint, in algebraic notation.
+    /// The last hint in algebraic notation, or the last analysis.
     hint: String,
     next_seed: u8,
 }
@@ -135,9 +139,19 @@ impl Console {
             question.serial == serial && self.game.engine.is_legal(answer.best)
         };
         let Some((errand, _)) = self.question.take_if(fits) else { return false };
-        if errand == Errand::Hint {
+        if errand != Errand::Move {
             let here = self.game.engine.position().ok();
             self.hint = here.and_then(|here| write_move(&here, answer.best)).unwrap_or_default();
+        }
+        if errand == Errand::Analysis {
+            let table = &mut self.game.table;
+            let score = if table.side == 0 { answer.score } else { -answer.score };
+            self.hint = match answer.mates {
+                true => format!("Best {}, #{score:+}", self.hint),
+                false => format!("Best {}, {:+.2}", self.hint, f32::from(score) / 100.0),
+            };
+            (table.errand, table.musing.is_done, table.message) = (Errand::None, true, Text::NONE);
+            return true;
         }
         self.act(|game| {
             game.table.search.adopt(&answer);
@@ -160,6 +174,9 @@ impl Console {
         if !self.paused {
             self.game.table.platform.tenths = tenths;
             self.game.table.keep_time(false);
+            if let flag @ 1.. = core::mem::take(&mut self.game.table.pending_key) {
+                self.act(|game| game.obey(flag));
+            }
         }
     }
 
@@ -228,12 +245,15 @@ impl Console {
         let still_wanted = match table.errand {
             Errand::Draw => true,
             Errand::Hint => !is_ferrics_turn,
-            Errand::Move | Errand::None => false,
+            _ => false,
         };
         if !(still_wanted && table.is_running()) {
             table.errand = Errand::None;
             if !self.paused {
                 table.take_turn();
+            }
+            if table.is_analysing && table.may_move() && !table.musing.is_done {
+                table.errand = Errand::Analysis;
             }
         }
         let errand = table.errand;
@@ -242,15 +262,21 @@ impl Console {
         }
         let number = table.errand_pace();
         let pace = match Level::new(number + 1) {
+            _ if errand == Errand::Analysis => Pace::Level(ANALYSIS),
             Some(level) => Pace::Level(level),
+            // The clock runs meanwhile, and that must not make it another question.
+            None if table.is_by_clock() => match &self.question {
+                Some((Errand::Move, asked)) => asked.pace,
+                _ => Pace::Tenths(table.allowance() * 3 / 2 + 1),
+            },
             None => Pace::Tenths(TIMED_TENTHS[usize::from(number - LEVELS)]),
         };
-        let seed = table.record.0[field::SEED];
+        let seed = Some(table.record.0[field::SEED]).filter(|_| errand != Errand::Analysis);
         if self.question.as_ref().map(|(old, asked)| (*old, asked.pace)) != Some((errand, pace)) {
             self.drop_question();
             self.serial += 1;
             let afresh = core::mem::take(&mut self.afresh);
-            self.question = Some((errand, self.search_here(pace, Some(seed), afresh)));
+            self.question = Some((errand, self.search_here(pace, seed, afresh)));
         }
     }
 

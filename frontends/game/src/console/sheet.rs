@@ -7,8 +7,8 @@ use ferric_pgn::Sheet;
 
 use super::Console;
 use crate::menu::Menu;
-use crate::pace::PACES;
-use crate::record::{BOTH_SIDES, field};
+use crate::pace;
+use crate::record::{BOTH_SIDES, Record, field, verdict};
 use crate::saved::{HUMAN, ending, ending_by_verdict, pace_name};
 
 pub(super) const SIDES: [&str; 2] = ["White", "Black"];
@@ -38,6 +38,11 @@ impl Console {
             }
         }
         sheet
+    }
+
+    /// The game as the disks would save it.
+    pub(crate) fn record(&self) -> Record {
+        Record(self.game.table.record.0)
     }
 
     /// The name that a side was loaded with, until Ferric makes a move for it.
@@ -70,7 +75,7 @@ impl Console {
         // The comment that `sheet` ends a game with stands for its verdict.
         let notes = sheet.moves.last_mut().map(|last| &mut last.notes);
         let verdict = notes.and_then(|notes| {
-            (0..=3).find(|&verdict| {
+            (0..=verdict::FLAG_DRAW).find(|&verdict| {
                 let reason = ending(&mut self.game.engine, verdict).1;
                 let comment = reason.map(|reason| format!("{{{reason}}}"));
                 notes.pop_if(|note| Some(&*note) == comment.as_ref()).is_some()
@@ -95,6 +100,7 @@ impl Console {
         let [white, black] = names.map(seat_of);
         let sides = if let Some(pace) = white.or(black) {
             table.record.0[field::PACE] = pace;
+            table.set_clocks();
             u8::from(white.is_some()) | u8::from(black.is_some()) << 1
         } else if names == [HUMAN; 2] {
             0
@@ -114,5 +120,5 @@ impl Console {
 /// The pace in a name that [`Console::sheet`] gave to Ferric.
 fn seat_of(name: &str) -> Option<u8> {
     let (_, pace) = name.strip_prefix("Ferric")?.split_once(", ")?;
-    (0..PACES).find(|&number| pace_name(number).as_deref() == Some(pace))
+    (0..=pace::LAST).find(|&number| pace_name(number).as_deref() == Some(pace))
 }

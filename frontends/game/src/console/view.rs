@@ -10,8 +10,9 @@ use super::sheet::SIDES;
 use super::{Answer, Console};
 use crate::Look;
 use crate::menu::Menu;
-use crate::pace::{self, LEVELS};
+use crate::pace::{self, LEVELS, PACES};
 use crate::record::field;
+use crate::saved::pace_name;
 use crate::text::Text;
 
 /// The game at one moment. Names come from users' files, and may hold any character.
@@ -31,7 +32,8 @@ pub struct View<'a> {
     pub players: [Player; 2],
     /// 0 if White is to move, else 1.
     pub side: usize,
-    /// Ferric's level, from 1. The timed modes follow the eighth.
+    /// Ferric's level, from 1. The timed modes follow the eighth, the learners' opponents are 17 to 24, and
+    /// the time controls come after them.
     pub level: u8,
     /// The whole game.
     pub moves: Vec<MoveView<'a>>,
@@ -55,7 +57,7 @@ pub struct Player {
     pub name: String,
     /// Whether Ferric makes its moves.
     pub is_ferric: bool,
-    /// The time that it has used, as `h:mm:ss`.
+    /// The time that it has used, or under a time control has left, as `h:mm:ss`.
     pub clock: String,
 }
 
@@ -153,8 +155,8 @@ impl Console {
         match self.game.table.result {
             Text::NONE => Some(self.sheet.result)
                 .filter(|&result| result != "*" && self.played() == self.sheet.moves.len()),
-            Text::WHITE_MATED | Text::WHITE_RESIGNED => Some("0-1"),
-            Text::BLACK_MATED | Text::BLACK_RESIGNED => Some("1-0"),
+            Text::WHITE_MATED | Text::WHITE_RESIGNED | Text::WHITE_FLAG => Some("0-1"),
+            Text::BLACK_MATED | Text::BLACK_RESIGNED | Text::BLACK_FLAG => Some("1-0"),
             _ => Some("1/2-1/2"),
         }
     }
@@ -164,8 +166,10 @@ impl Console {
         let (is_ferric, pace) = (table.ferric_plays(side), table.record.0[field::PACE]);
         let name = match self.guest(side) {
             Some(name) => name.into(),
-            None if is_ferric && pace < LEVELS => format!("Ferric, level {}", pace + 1),
-            None if is_ferric => format!("Ferric, {}", self.times()[usize::from(pace)]),
+            None if is_ferric && (LEVELS..PACES).contains(&pace) => {
+                format!("Ferric, {}", self.times()[usize::from(pace)])
+            }
+            None if is_ferric => format!("Ferric, {}", pace_name(pace).unwrap_or_default()),
             None if table.ferric_plays(side ^ 1) => words(Text::HUMAN.as_str()),
             None => SIDES[usize::from(side)].into(),
         };
@@ -180,7 +184,11 @@ impl Console {
             _ if self.question.is_some() => words(Text::THINKING.as_str()),
             // A front end has its own welcome, and the move list shows which moves are the book's.
             Text::WELCOME | Text::BOOK => String::new(),
+            Text::NONE if table.is_analysing => self.hint.clone(),
             Text::TRY => words(Text::TRY.as_str()) + &self.hint,
+            message @ (Text::MATE_IN | Text::NO_MATE_IN) => {
+                format!("{}{}", words(message.as_str()), table.problem)
+            }
             message => words(message.as_str()),
         }
     }

@@ -140,3 +140,22 @@ fn a_game_longer_than_the_record_is_saved_whole() {
     assert_eq!((sheet.moves.len(), sheet.tag("White")), (521, Some("Ann")));
     assert!(sheet.to_string().contains("{At last}") && sheet.result == "0-1");
 }
+
+#[test]
+fn a_console_budgets_a_clock_drops_a_flag_and_analyses() {
+    let mut console = Console::new(Retro::OPPONENT, 0);
+    b"LGAA".iter().for_each(|&key| console.press(key));
+    console.enter("h4").unwrap();
+    let question = console.question().unwrap().clone();
+    assert!(matches!(question.pace, ferric_game::console::Pace::Tenths(10..40)), "{question:?}");
+    (0..599).for_each(|_| console.pass(1));
+    assert_eq!(console.question(), Some(&question));
+    console.pass(1);
+    assert_eq!((console.view().result, console.question()), (Some("1-0"), None));
+
+    b"NYP5".iter().for_each(|&key| console.press(key));
+    let question = console.question().unwrap().clone();
+    let answer = Retro::default().think(&question, || false, |_| ()).unwrap();
+    assert!(console.answer(question.serial, answer) && console.question().is_none());
+    assert!(console.view().message.starts_with("Best ") && console.view().moves.is_empty());
+}

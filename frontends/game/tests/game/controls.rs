@@ -66,7 +66,7 @@ fn one_key_shows_help_and_any_key_brings_the_board_back() {
 
 #[test]
 fn what_would_lose_the_game_asks_first() {
-    for key in ["n", "o", "z", "q", "="] {
+    for key in ["n", "o", "z", "q", "=", "w"] {
         let mut session = two_players();
         session.press("s").press("e2e4").press(key).press("\r");
         assert_eq!(session.press("e7e5").moves().len(), 2, "{key}");
@@ -84,9 +84,17 @@ fn every_level_is_shown_with_its_time() {
 }
 
 #[test]
-fn only_the_clock_of_the_side_to_move_runs_and_a_menu_stops_it() {
+fn from_the_first_move_the_clock_of_the_side_to_move_runs_and_a_menu_stops_it() {
     let mut session = two_players();
-    session.wait(60).press("e2e4").wait(3723).press("m").wait(9).press("m");
+    session
+        .wait(7)
+        .press("e2e4e7e5")
+        .wait(60)
+        .press("d2d4")
+        .wait(3723)
+        .press("m")
+        .wait(9)
+        .press("m");
     let panel = session.panel();
     assert!(panel.contains("White  0:01:00") && panel.contains("Black  1:02:03"), "{panel}");
     assert!(session.press("ny").panel().contains("Black  0:00:00"));

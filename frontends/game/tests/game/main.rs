@@ -1,11 +1,15 @@
 //! The game, played on the host through its keys and judged by its screen.
 
+mod clocks;
 mod console;
 mod controls;
+mod learners;
 mod moves;
 mod saves;
 mod screen;
+mod study;
 mod thinking;
+mod typing;
 
 use ferric_game::host::Session;
 

@@ -104,8 +104,33 @@ fn a_failed_load_is_told_and_the_game_goes_on() {
 #[test]
 fn the_hosts_reader_names_why_it_finds_no_game() {
     let mut later = saved_twice().drive().slots[0].clone().unwrap();
-    later[5] = 2;
-    assert_eq!(SavedGame::newest(&[later]).unwrap_err(), SaveError::Version(2));
+    later[5] = 3;
+    assert_eq!(SavedGame::newest(&[later]).unwrap_err(), SaveError::Version(3));
     assert_eq!(SavedGame::newest(&[[0; 1280]]).unwrap_err(), SaveError::Empty);
     assert_eq!(SavedGame::newest(&[b"short"]).unwrap_err(), SaveError::Damaged);
+}
+
+#[test]
+fn a_save_with_a_good_checksum_and_impossible_contents_is_refused() {
+    // A pace, a count of plies, a clock's digit, a second king, and a move.
+    for (at, value) in [(8, 13), (11, 9), (22, 200), (32 + 20, 6), (96, 40)] {
+        let mut session = two_players();
+        session.press("e2e4s");
+        let save = session.drive().slots[0].as_mut().unwrap();
+        save[at] = value;
+        let step = |crc: u16, _| if crc & 0x8000 == 0 { crc << 1 } else { crc << 1 ^ 0x1021 };
+        let crc =
+            save[2..1120].iter().fold(0, |crc, &it| (0..8).fold(crc ^ u16::from(it) << 8, step));
+        save[..2].copy_from_slice(&crc.to_le_bytes());
+        assert_eq!(session.press("e7e5oy").message(), "The save is damaged", "byte {at}");
+        assert_eq!(session.press("g1f3").moves().len(), 3);
+        assert_eq!(read(session.drive()).unwrap_err(), SaveError::Damaged);
+    }
+}
+
+#[test]
+fn the_save_before_a_slip_to_s_still_loads() {
+    let mut session = saved_twice();
+    assert_eq!(session.press("nys").press("o2").moves(), ["e2e4", "e7e5"]);
+    assert_eq!(two_players().press("e2e4so2").message(), "No saved game");
 }

@@ -34,7 +34,7 @@ fn switching_sides_turns_the_board_and_ferric_moves() {
     let mut session = Session::new(0);
     assert!(session.press("w").is_flipped());
     assert_eq!(session.moves().len(), 1);
-    assert!(!session.press("w").is_flipped());
+    assert!(!session.press("wy").is_flipped());
     assert_eq!(session.moves().len(), 2);
 }
 
@@ -116,4 +116,20 @@ fn ferric_takes_a_draw_only_if_it_stands_no_better() {
     assert_eq!(Session::new(0).press("=").message(), "Ferric wants to play on");
     assert_eq!(set_up("Ke1 ke8 qa8").press("p3=").message(), "Ferric wants to play on");
     assert_eq!(set_up("Ke1 ke8 Qa1").press("p3=").message(), "Draw by agreement");
+}
+
+#[test]
+fn the_score_is_whites_whichever_side_thinks() {
+    assert!(set_up("Ke1 Pa2 ke8 qd8 ph7").press("p3a2a3").message().contains(" -"));
+    assert!(set_up("Ke1 Pa2 ke8 qd8 ph7").press("p2").message().contains(" -"));
+}
+
+#[test]
+fn the_search_goes_on_when_the_board_is_flipped() {
+    let (mut flipped, mut plain) = (Session::new(0), Session::new(0));
+    flipped.press("l4h2").queue("h4", 0).step();
+    flipped.step();
+    flipped.queue("v", 20).step();
+    assert!(flipped.is_flipped());
+    assert_eq!(flipped.panel(), plain.press("l4h2h4").panel());
 }

@@ -144,6 +144,7 @@ fn sixty_seconds_show_as_sixty_in_pal_and_ntsc() {
     // Frames in a minute: 985,248 cycles a second over 19,656, and 1,022,727 over 17,095.
     for (ntsc, frames) in [(false, 3007), (true, 3590)] {
         let mut player = switch_on(&scratch("c64", "prg").path, C64 { ntsc, ..C64::default() });
+        player.press("p1e2e4e7e5").unwrap();
         let before = Screen::of(&mut player.emulator).clock();
         player.emulator.run(frames).unwrap();
         let seconds = Screen::of(&mut player.emulator).clock() - before;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use ferric_build::{Machine, Workspace};
 use ferric_game::host::Session;
-use ferric_game::probe::{OVER, PHASE};
+use ferric_game::probe::{MESSAGE, OVER, PHASE, WAITING};
 use ferric_machine::Description;
 use ferric_rig::boot::{TRIALS, search_overhead, self_play_from, switch_on};
 
@@ -64,6 +64,28 @@ fn every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game(machine: &str) {
     }
 }
 
+/// By its keys: a problem is solved, a learner's opponent answers as on the host,
+/// and the player's flag falls.
+fn solves_errs_and_keeps_the_time(machine: &str) {
+    let file = scratch(machine, &described(machine).files[0].extension);
+    let mut player = switch_on(machine, image(machine), &file.path, None).unwrap();
+    let host = player.press("p1imcc8ka1rb6pa8okb8ba7pb7pmwj2").unwrap().agree_with_host().unwrap();
+    assert_eq!(host.message(), "Mate in 2 Best a1a6");
+    let host = player.press("nylf2p3e4nf3").unwrap().agree_with_host().unwrap();
+    assert_eq!(host.moves()[2], "g1f3");
+
+    player.press("nylgaah2h4").unwrap();
+    player.emulator.run(2500).unwrap();
+    assert_eq!(player.probe().unwrap()[..3], [WAITING, 2, 0]);
+    player.emulator.run(1500).unwrap();
+    let mut host = Session::new(0);
+    let message = host.press("p1lgaae2e4e7e5").wait(60).probe()[MESSAGE];
+    assert_eq!(
+        (player.probe().unwrap()[MESSAGE], &*host.message()),
+        (message, "Out of time Black wins")
+    );
+}
+
 fn spends_its_time_on_the_search(machine: &str) {
     let share = search_overhead(Machine::named(machine).unwrap(), image(machine)).unwrap();
     println!("{machine}: {:.2}% of a search is overhead", 100.0 * share);
@@ -96,6 +118,7 @@ macro_rules! machine {
             boots_and_plays_as_the_host
             plays_itself_from_every_file_as_the_host
             every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game
+            solves_errs_and_keeps_the_time
             spends_its_time_on_the_search
             answers_each_key_within_a_second_of_0_1_0
             leaves_the_free_bytes_that_its_description_promises

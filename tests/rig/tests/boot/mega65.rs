@@ -83,8 +83,7 @@ fn sixty_seconds_show_as_sixty_in_pal_and_ntsc() {
     for (ntsc, frames) in [(false, 3000), (true, 3600)] {
         let disk = scratch("mega65", "d81");
         let mut player = switch_on(Some(&disk.path), ntsc);
-        // A new game starts the clocks from zero.
-        player.press("n").unwrap().emulator.press(Input::Key(b'y')).unwrap();
+        player.press("p1e2e4e7e").unwrap().emulator.press(Input::Key(b'5')).unwrap();
         player.emulator.run(frames).unwrap();
         player.emulator.press(Input::Key(b's')).unwrap();
         player.emulator.run(100).unwrap();
