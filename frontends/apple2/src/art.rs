@@ -113,8 +113,7 @@ const fn bodies() -> [[u8; SHAPE_ROWS]; 3] {
 /// no Rust mentions.
 #[cfg(target_arch = "avr")]
 pub fn keep() {
-    for table in [&HIDDEN_FONT[0][0], &FONT[0][0], &BODIES[0][0]] {
-        // SAFETY: it is a reference.
-        unsafe { core::ptr::read_volatile(table) };
-    }
+    use core::ptr::read_volatile as read;
+    // SAFETY: they are references.
+    _ = unsafe { (read(&HIDDEN_FONT[0][0]), read(&FONT[0][0]), read(&BODIES[0][0])) };
 }

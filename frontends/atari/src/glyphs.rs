@@ -7,7 +7,7 @@ use ferric_game::art::{FIRST_GLYPH, GLYPHS, glyph_row};
 
 /// The characters that get a glyph. Another letter is shown in the other case.
 const CHARACTERS: &[u8] =
-    b" !#'+,-.0123456789:=?ABCDEFGHIKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxy";
+    b" !#+,-.0123456789:=?ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxy";
 
 const SIDE: usize = 24;
 const SHEET: &[u8] = include_bytes!("../art/pieces.txt");

@@ -188,8 +188,10 @@ impl<P: Platform> Game<P> {
         table.record.0[field::PACE] = pace;
         if was_by_clock || table.is_by_clock() {
             table.set_clocks();
+            table.musing.forget();
+            // What was searched by the clock would make a level's moves depend on the time.
+            self.forget();
         }
-        table.musing.forget();
     }
 
     #[inline(never)]
@@ -202,7 +204,9 @@ impl<P: Platform> Game<P> {
     pub(crate) fn seat(&mut self, sides: u8) {
         self.table.record.0[field::FERRIC_SIDES] = sides;
         self.table.panel_is_stale = true;
-        self.table.is_analysing &= sides == 0;
+        if core::mem::take(&mut self.table.is_analysing) {
+            self.forget();
+        }
         self.table.musing.forget();
         self.table.face(if sides == 1 { 63 } else { 0 });
         self.choose(NOWHERE);

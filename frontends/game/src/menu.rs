@@ -102,7 +102,7 @@ pub(crate) fn is_main_key(key: u8) -> bool {
 }
 
 impl<P: Platform> Table<P> {
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.messages"), inline(never))]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.help"), inline(never))]
     pub(crate) fn open_help(&mut self) {
         self.platform.clear();
         (self.column, self.row, self.ink) = (0, 0, Ink::Plain);

@@ -22,7 +22,7 @@ const FEW_MEN: u8 = 3;
 
 impl<P: Platform> Game<P> {
     /// Plays the move that was found. Against a person, Ferric may resign instead or offer a draw.
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.commands"), inline(never))]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.manners"), inline(never))]
     pub(crate) fn move_for_ferric(&mut self) {
         let table = &mut self.table;
         let Search { depth, score, mates, .. } = table.search;

@@ -45,7 +45,7 @@ impl<P: Platform> Game<P> {
         }
     }
 
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.rare"), inline(never))]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.start"), inline(never))]
     fn finish_set_up(&mut self, side: u8) {
         self.write_board();
         let castling = self.engine.possible_castling();

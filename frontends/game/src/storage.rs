@@ -58,7 +58,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// Saves the game, or loads one, and says how that went.
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.rare"), inline(never))]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.disk"), inline(never))]
     pub(crate) fn use_disk(&mut self, task: Task) {
         self.table.message = Text::BUSY;
         self.table.draw_panel();

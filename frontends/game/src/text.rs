@@ -52,7 +52,7 @@ texts! {
     NO_MATE_IN "No mate in ",
     SOUND_ON "Sound is on",
     SOUND_OFF "Sound is off",
-    MAY_RESIGN "Ferric may\nresign or\noffer a draw",
+    MAY_RESIGN "Ferric may\nresign",
     PLAYS_ON "Ferric plays\nto the end",
     OFFERS_DRAW "Ferric offers\na draw: press\n= to accept",
 
@@ -170,7 +170,7 @@ texts! {
     ASK_RESIGN "Resign?",
     ASK_QUIT "Quit?",
 
-    HELP concat!(" Ferric ", env!("CARGO_PKG_VERSION"), "\n\nType e2e4, e4 or Nf3.\n\nOr point with the cursor\nkeys or a joystick, and\npress Return or fire on\nthe piece, then on its\nnew square.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nAttacks: White's count\nis on the left of a\nsquare, Black's right.\n\nPress a key."),
+    HELP concat!(" Ferric ", env!("CARGO_PKG_VERSION"), "\n\nType e2e4, e4 or Nf3.\n\nOr point with the cursor\nkeys or a joystick, and\npress Return or fire on\nthe piece, then on its\nnew square.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nAttacks by White are on\nthe left of a square,\nby Black on the right.\n\nPress a key."),
 }
 
 /// A run of texts in one table. A table that only one cold part reads is a piece of that part.

@@ -5,6 +5,7 @@
 
 use crate::board::NOWHERE;
 use crate::command::TYPING_TENTHS;
+use crate::menu::Menu;
 use crate::play::color_of;
 use crate::record::field;
 use crate::text::Text;
@@ -41,6 +42,11 @@ impl Typing {
         self.noughts == 2
     }
 
+    #[inline(never)]
+    fn clear(&mut self) {
+        *self = Self::NONE;
+    }
+
     fn fits(&self, role: u8, from: u8, to: u8) -> bool {
         let (file, rank) = (b'A' + (from & 7), b'1' + (from >> 3));
         if role == PAWN {
@@ -58,14 +64,16 @@ impl Typing {
 impl<P: Platform> Game<P> {
     /// Takes a key as part of a move, or else obeys it.
     pub(crate) fn type_or_obey(&mut self, key: u8) {
-        if key < b' ' && self.table.typing.noughts == 0
+        let typing = &self.table.typing;
+        let is_in_menu = self.table.menu != Menu::CLOSED && typing.role == 0;
+        if (key < b' ' || is_in_menu) && typing.noughts == 0
             || key == FLAG_KEY
             || !self.follow_typing(key)
         {
             self.obey(key);
         }
         if key < b' ' && key != key::UP {
-            self.table.typing = Typing::NONE;
+            self.table.typing.clear();
         }
     }
 
@@ -73,64 +81,63 @@ impl<P: Platform> Game<P> {
     #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.typing"), inline(never))]
     fn follow_typing(&mut self, key: u8) -> bool {
         let table = &mut self.table;
-        let mut typed = core::mem::replace(&mut table.typing, Typing::NONE);
-        let (is_file, is_rank) = (matches!(key, b'A'..=b'H'), matches!(key, b'1'..=b'8'));
+        let Typing { role, last_file, noughts, .. } = table.typing;
+        let (is_file, is_rank) = (key.wrapping_sub(b'A') < 8, key.wrapping_sub(b'1') < 8);
+        let is_nought = key == b'O' || key == b'0';
         // The Atari's key for a dash is also its key for up.
-        let (is_nought, is_dash) = (key == b'O' || key == b'0', key == b'-' || key == key::UP);
-        if typed.noughts != 0 && is_dash {
-            table.typing = typed;
-            table.typing_tenths = if typed.is_castling() { TYPING_TENTHS } else { 0 };
-            return typed.is_castling();
+        if noughts != 0 && (key == b'-' || key == key::UP) {
+            table.typing_tenths = if noughts == 2 { TYPING_TENTHS } else { 0 };
+            return noughts == 2;
         }
-        if typed.role != 0 && (is_file || is_rank || key == b'X') || typed.noughts != 0 && is_nought
-        {
+        if if role != 0 { is_file | is_rank | (key == b'X') } else { noughts != 0 && is_nought } {
             table.close_menu();
         }
         if !table.may_move() {
-            return false;
-        }
-        if typed.is_castling() && key != key::BACK {
+            table.typing.clear();
+        } else if noughts == 2 && key != key::BACK {
+            table.typing.clear();
             self.castle(if is_nought { 2u8.wrapping_neg() } else { 2 });
             return true;
-        }
-        let mut is_done = false;
-        if is_nought {
-            typed = Typing { noughts: typed.noughts + 1, ..Typing::NONE };
-            is_done = typed.is_castling();
-            table.typing_tenths = if is_done { TYPING_TENTHS } else { 0 };
+        } else if is_nought {
+            table.typing.clear();
+            table.typing.noughts = noughts + 1;
+            table.typing_tenths = if noughts == 0 { 0 } else { TYPING_TENTHS };
+            return noughts != 0;
         } else if is_file {
-            typed.may_be_pawn = typed.role == 0 && typed.last_file == b'B';
-            if typed.may_be_pawn {
-                typed.role = BISHOP;
+            let typing = &mut table.typing;
+            typing.may_be_pawn = role == 0 && last_file == b'B';
+            if typing.may_be_pawn {
+                typing.role = BISHOP;
             } else {
-                typed.file = typed.last_file;
+                typing.file = last_file;
             }
-            (typed.last_file, typed.noughts) = (key, 0);
-        } else if is_rank && typed.last_file != 0 {
+            (typing.last_file, typing.noughts) = (key, 0);
+        } else if is_rank && last_file != 0 {
             table.typing_tenths = TYPING_TENTHS;
-            return self.find_mover(&typed, (typed.last_file - b'A') | (key - b'1') << 3);
-        } else if is_rank && typed.role != 0 {
-            (typed.rank, is_done) = (key, true);
-        } else if key == b'X' && typed.role | typed.last_file != 0 {
-            is_done = true;
+            let is_refused = self.find_mover((last_file - b'A') | (key - b'1') << 3);
+            self.table.typing.clear();
+            return is_refused;
+        } else if is_rank && role != 0 {
+            table.typing.rank = key;
+            return true;
+        } else if key == b'X' && role | last_file != 0 {
+            return true;
         } else {
-            let has_redo = table.played() != table.record.word(field::KEPT);
-            typed = Typing::NONE;
-            typed.role = match key {
+            table.typing.clear();
+            table.typing.role = match key {
                 b'N' => KNIGHT,
-                b'R' if !has_redo => ROOK,
+                b'R' if table.played() == table.record.word(field::KEPT) => ROOK,
                 b'Q' => QUEEN,
                 b'K' => KING,
                 _ => 0,
             };
         }
-        table.typing = typed;
-        is_done
+        false
     }
 
     /// Picks up the one piece that the typed move can mean. Says whether the move was refused.
-    fn find_mover(&mut self, typed: &Typing, to: u8) -> bool {
-        if self.table.chosen != NOWHERE && typed.role == 0 || self.table.is_own(to) {
+    fn find_mover(&mut self, to: u8) -> bool {
+        if self.table.chosen != NOWHERE && self.table.typing.role == 0 || self.table.is_own(to) {
             return false;
         }
         let mut found = NOWHERE;
@@ -138,7 +145,7 @@ impl<P: Platform> Game<P> {
             let legal = self.engine.legal_move(index);
             let from = legal.from().index();
             if legal.to().index() == to
-                && typed.fits(self.table.board[usize::from(from)] & 7, from, to)
+                && self.table.typing.fits(self.table.board[usize::from(from)] & 7, from, to)
             {
                 if found != NOWHERE && found != from {
                     self.table.refuse(Text::AMBIGUOUS);
@@ -148,7 +155,7 @@ impl<P: Platform> Game<P> {
             }
         }
         self.choose(found);
-        let is_refused = found == NOWHERE && typed.role | typed.file != 0;
+        let is_refused = found == NOWHERE && self.table.typing.role | self.table.typing.file != 0;
         if is_refused {
             self.table.refuse(Text::ILLEGAL);
         }

@@ -100,20 +100,37 @@ pub(crate) fn link_spread(
     }
 }
 
-/// Moves the largest pieces that fit from each segment `S` to the segments `S_X`.
+/// Moves the pieces that fill it best from each segment `S` to the segments `S_X` of each area.
 fn fill_spare_areas(pieces: &mut [Piece], config: &str, trial: &Program) {
-    let mut movable: Vec<&mut Piece> = pieces.iter_mut().collect();
-    movable.sort_by_key(|piece| Reverse(piece.bytes));
-    for (area, mut free) in trial.free_bytes() {
-        for piece in &mut movable {
-            let segment = format!("{}_{area}", piece.segment);
-            if let Some(left) = piece.bytes.and_then(|bytes| free.checked_sub(bytes))
-                && config.contains(&format!("{segment}:"))
-            {
-                (piece.segment, free) = (segment, left);
+    for (area, free) in trial.free_bytes() {
+        let segment = |piece: &Piece| format!("{}_{area}", piece.segment);
+        let mut movable: Vec<&mut Piece> = pieces.iter_mut().collect();
+        movable.retain(|it| it.bytes.is_some() && config.contains(&format!("{}:", segment(it))));
+        movable.sort_by_key(|piece| Reverse(piece.bytes));
+        let sizes = Vec::from_iter(movable.iter().flat_map(|it| it.bytes).map(|it| it as usize));
+        for index in fullest(&sizes, free as usize) {
+            movable[index].segment = segment(movable[index]);
+        }
+    }
+}
+
+/// The indexes of the sizes whose sum comes nearest to `room`. It prefers the earlier ones.
+fn fullest(sizes: &[usize], room: usize) -> Vec<usize> {
+    // For each sum, the size that first completed it.
+    let mut last = vec![None; room + 1];
+    for (index, &size) in sizes.iter().enumerate() {
+        for sum in (size.max(1)..=room).rev() {
+            if last[sum].is_none() && (sum == size || last[sum - size].is_some()) {
+                last[sum] = Some(index);
             }
         }
     }
+    let (mut sum, mut chosen) = (last.iter().rposition(Option::is_some).unwrap_or(0), Vec::new());
+    while let Some(index) = last[sum] {
+        chosen.push(index);
+        sum -= sizes[index];
+    }
+    chosen
 }
 
 #[cfg(test)]
@@ -145,6 +162,12 @@ mod tests {
         let starts = ["f2", "f6", "f9"].map(|label| program.label(label).unwrap());
         assert_eq!(starts, [0x201, 0x203, 0x1000]);
         assert_eq!(program.free_bytes().collect::<Vec<_>>(), [("LOW", 0), ("MAIN", 1)]);
+    }
+
+    #[test]
+    fn two_smaller_functions_go_there_if_they_leave_less_unused() {
+        let program = spread(&[3, 7, 5]).unwrap();
+        assert_eq!(program.free_bytes().collect::<Vec<_>>(), [("LOW", 0), ("MAIN", 3)]);
     }
 
     #[test]

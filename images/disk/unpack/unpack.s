@@ -56,13 +56,15 @@ start:  sei
         stx $D020               ; a black screen, since its memory is used too
         lda #$0B
         sta $D011
+.endif
+        lda #$34
+        sta $01
+.ifndef MEGA65
         lda #<ignore            ; RESTORE
         sta $FFFA
         lda #>ignore
         sta $FFFB
 .endif
-        lda #$34
-        sta $01
         lda program_entry
         sta leave+1
         lda program_entry+1

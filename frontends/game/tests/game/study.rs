@@ -84,3 +84,13 @@ fn analysis_runs_until_a_key_shows_a_legal_line_and_follows_the_board() {
     }
     assert!(session.panel().contains("White  0:00:00\nAnalysis"), "{}", session.panel());
 }
+
+#[test]
+fn a_level_plays_the_same_however_long_the_analysis_before_it() {
+    let game = |tenths| {
+        let mut session = two_players();
+        session.press("h2h4h7h5p5").queue("p", tenths).wait(1).step();
+        session.press("1l2p4").moves()
+    };
+    assert_eq!(game(10), game(300));
+}
