@@ -205,6 +205,7 @@ impl<P: Platform> Game<P> {
         self.table.record.0[field::FERRIC_SIDES] = sides;
         self.table.panel_is_stale = true;
         if core::mem::take(&mut self.table.is_analysing) {
+            self.table.message = self.table.result;
             self.forget();
         }
         self.table.musing.forget();

@@ -190,8 +190,8 @@ pub(crate) fn pace_name(pace: u8) -> Option<String> {
         ..LEVELS => format!("level {}", pace + 1),
         FIRST_LEARNER..FIRST_CONTROL => format!("learner {}", pace - FIRST_LEARNER + 1),
         FIRST_CONTROL..=pace::LAST => match Control::of(pace) {
-            control if control.has_periods() => format!("40 in {} min", control.minutes()),
-            control => format!("{} min + {} s", control.minutes(), control.increment()),
+            control if control.has_periods() => format!("40/{}", control.minutes()),
+            control => format!("{}+{}", control.minutes(), control.increment()),
         },
         _ => format!("{} seconds a move", TIMED_TENTHS.get(usize::from(pace - LEVELS))? / 10),
     })

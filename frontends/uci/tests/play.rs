@@ -172,6 +172,7 @@ fn files_are_loaded_as_text_and_never_overwritten_unasked() {
 fn a_long_search_can_be_hurried_and_a_signal_restores_the_terminal() {
     let folder = tempfile::tempdir().unwrap();
     let mut terminal = Terminal::start(folder.path(), &[]);
+    terminal.send("m").see("Quit").see("Back").send("m");
     terminal.send("lea4\r").see("Depth").see("Thinking").send(" ");
     terminal.wait("reply", |screen| !screen.contents().contains("Thinking"));
     terminal.send("h3\r").see("2. h3").see("Thinking");

@@ -90,7 +90,8 @@ fn a_level_plays_the_same_however_long_the_analysis_before_it() {
     let game = |tenths| {
         let mut session = two_players();
         session.press("h2h4h7h5p5").queue("p", tenths).wait(1).step();
-        session.press("1l2p4").moves()
+        assert!(!session.press("1").message().contains("Thinking"));
+        session.press("l2p4").moves()
     };
     assert_eq!(game(10), game(300));
 }

@@ -127,14 +127,16 @@ fn menu(frame: &mut Frame, area: Rect, menu: &MenuView, profile: Profile, places
     let unit = if menu.kind == MenuKind::Levels { unit } else { "" };
     let title = Span::styled(&menu.title, theme::ACCENT.bold());
     frame.render_widget(Line::from(vec![title, dim(unit.into())]), row(0));
+    // In the smallest window, the main menu needs its title's row too.
+    let top = u8::from(menu.items.len() < area.height.into());
     for (index, item) in (0..).zip(&menu.items) {
         let is_selected = index == menu.selected;
         let key = format!(" {} ", item.key.to_ascii_lowercase());
         let key = Span::styled(key, if is_selected { theme::SELECTED } else { theme::ACCENT });
         let line = Line::from(vec![key, item.label.as_str().into()]);
         let style = if is_selected { theme::SELECTED } else { Style::new() };
-        frame.render_widget(line.style(style), row(1 + index));
-        places.0.push((row(1 + index), Target::Item(index)));
+        frame.render_widget(line.style(style), row(top + index));
+        places.0.push((row(top + index), Target::Item(index)));
     }
 }
 
