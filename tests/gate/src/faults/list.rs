@@ -73,7 +73,7 @@ pub(super) const FAULTS: &[Fault] = &[
         name: "lowering-signed-compare-is-unsigned",
         file: "images/lower/src/split/compare.rs",
         right: "positive(a) && positive(b)",
-        wrong: "(positive(a) || positive(b))",
+        wrong: "positive(a)",
     },
     Fault {
         name: "lowering-subtraction-drops-borrow",
