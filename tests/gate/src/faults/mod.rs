@@ -136,6 +136,8 @@ fn run_gate_in(copy: &Path) -> Result<Report> {
     let mut cargo = Command::new("cargo");
     cargo.current_dir(copy).stdin(Stdio::null()).env("CARGO_INCREMENTAL", "1");
     cargo.args(["run", "--quiet", "--package=ferric-gate", "--target-dir=target"]);
+    // A release's lowering has no verifiers. Here they would refuse a fault before the gate saw it.
+    cargo.arg("--config=profile.dev.package.ferric-lower.debug-assertions=false");
     let output =
         cargo.args(["--", "--fail-fast", "--json"]).output().context("cannot run cargo")?;
     let report: Report = serde_json::from_slice(&output.stdout).with_context(|| {
