@@ -12,7 +12,8 @@ pub const SPARE: u16 = 0xc000;
 
 const START: u16 = 0x200;
 const EXIT: u16 = 0xfff9;
-const CYCLE_LIMIT: u64 = 400_000_000;
+/// Thirty for each step that the interpreter may take.
+const CYCLE_LIMIT: u64 = 30 * crate::STEP_LIMIT;
 
 struct Board {
     memory: Memory,
