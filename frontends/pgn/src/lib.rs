@@ -13,7 +13,6 @@ extern crate alloc;
 mod fen;
 mod read;
 mod san;
-mod scan;
 mod sheet;
 
 use alloc::string::String;

@@ -3,19 +3,14 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 use ferric_core::Position;
+use ferric_text::excerpt;
+use ferric_text::fen::{self, Fen};
+use ferric_text::pgn::{Fault, Scanner, Token, line_of, result_of};
 
-use crate::scan::{Scanner, Token, result_of};
 use crate::sheet::DERIVED;
-use crate::{Entry, Error, MoveFault, Sheet, fen, read_move, write_move};
-
-const STANDARD_VARIANTS: [&str; 5] = ["", "standard", "normal", "chess", "from position"];
-/// More plies than the seventy-five-move rule allows a game.
-const LONGEST: usize = 18_000;
-/// The characters of a stray word that an error quotes.
-const EXCERPT: usize = 24;
+use crate::{Entry, Error, MoveFault, Sheet, read_move, write_move};
 
 /// The games of a PGN file, or the positions of a FEN or EPD file. There is at least one.
 #[derive(Clone, Debug)]
@@ -31,15 +26,19 @@ impl Games {
 
     /// Finds the games in UTF-8, UTF-16 or Latin-1. A fault in one does not spoil the others.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.len() > Self::LARGEST {
-            return Err(Error("it is larger than 64 MiB; split it".into()));
+        Self::decode_at_most(bytes, Self::LARGEST)
+    }
+
+    /// The same with another limit.
+    #[doc(hidden)]
+    pub fn decode_at_most(bytes: &[u8], largest: usize) -> Result<Self, Error> {
+        if bytes.len() > largest {
+            return Err(Error(format!("it is larger than {} MiB; split it", largest >> 20)));
         }
         let text = ferric_text::decode(bytes).map_err(|cause| Error(cause.into()))?;
-        let mut starts = filled_lines(&text);
-        let are_positions = starts.first().is_some_and(|&at| fen::is_position(line(&text, at)));
-        if !are_positions {
-            starts = game_starts(&text);
-        }
+        let positions = fen::lines(&text).map(|lines| Vec::from_iter(lines.map(|(at, _)| at)));
+        let are_positions = positions.is_some();
+        let starts = positions.unwrap_or_else(|| game_starts(&text));
         if starts.is_empty() {
             return Err(Error("it holds no game or position".into()));
         }
@@ -59,107 +58,77 @@ impl Games {
     /// One of them, counted from 0. A position is a game without moves.
     pub fn get(&self, index: usize) -> Result<Sheet, Error> {
         let out_of_range = || Error(format!("choose a number from 1 to {}", self.count()));
-        let start = *self.starts.get(index).ok_or_else(out_of_range)?;
-        if self.are_positions {
-            return Ok(Sheet::new(self.position(start, line(&self.text, start))?.to_string()));
-        }
-
-        let mut position = Position::start();
-        let tokens = Scanner { text: &self.text, at: start }.game();
-        let mut sheet = Sheet::new(position.to_string());
-        for (at, token) in tokens.map_err(|(at, cause)| self.error(at, cause))? {
-            match token {
-                Token::Tag(name, value) => {
-                    self.adopt(&mut sheet, &mut position, at, name, &value)?
-                }
-                Token::Word(_) if sheet.moves.len() == LONGEST => {
-                    return Err(self.error(at, "the game is longer than the rules allow; cut it"));
-                }
-                Token::Word(word) => {
-                    let entry = entry(&mut position, word).map_err(|fault| {
-                        let (number, is_black) = sheet.number(sheet.moves.len());
-                        let dots = if is_black { "..." } else { "." };
-                        let word = excerpt(word);
-                        self.error(at, format_args!("move {number}{dots} {word} {fault}; mend it"))
-                    })?;
-                    sheet.moves.push(entry);
-                }
-                Token::Note(note) => sheet.annotate(note),
-                Token::Result(result) => sheet.result = result,
-            }
-        }
-        Ok(sheet)
+        let at = *self.starts.get(index).ok_or_else(out_of_range)?;
+        let mut game =
+            Reading { sheet: Sheet::new(crate::fen::START.into()), position: Position::start() };
+        let read = if self.are_positions {
+            let line = self.text[at..].lines().next().unwrap_or_default();
+            game.begin_at(line).map_err(|cause| Fault { at, cause })
+        } else {
+            Scanner::new(&self.text, at).game(|token| game.take(token)).map(drop)
+        };
+        read.map_err(|it| Error(format!("line {}: {}", line_of(&self.text, it.at), it.cause)))?;
+        Ok(game.sheet)
     }
+}
 
-    fn adopt(
-        &self,
-        sheet: &mut Sheet,
-        position: &mut Position,
-        at: usize,
-        name: &str,
-        value: &str,
-    ) -> Result<(), Error> {
-        let is = |other: &str| name.eq_ignore_ascii_case(other);
-        if is("FEN") {
-            *position = self.position(at, value)?;
-            sheet.fen = position.to_string();
-        } else if is("Result") {
-            sheet.result = result_of(value.trim()).unwrap_or("*");
-        } else if is("Variant") && !STANDARD_VARIANTS.contains(&&*value.trim().to_lowercase()) {
-            let cause = format!("this is {}, and Ferric plays standard chess", excerpt(value));
-            return Err(self.error(at, cause));
-        } else if !DERIVED.into_iter().any(is) {
-            sheet.set_tag(name, value);
+/// A game as far as it has been read.
+struct Reading {
+    sheet: Sheet,
+    position: Position,
+}
+
+impl Reading {
+    fn begin_at(&mut self, line: &str) -> Result<(), String> {
+        let mend = |cause: String| cause + "; mend the FEN";
+        let fen = Fen::alone(line).map_err(mend)?;
+        self.position =
+            Position::from_fen(fen.text.as_bytes()).map_err(|it| mend(it.to_string()))?;
+        self.sheet.fen = self.position.to_string();
+        if let Some(note) = fen.note {
+            self.sheet.annotate(format!("{{{note}}}"));
+            self.sheet.caution = Some(note);
         }
         Ok(())
     }
 
-    fn position(&self, at: usize, text: &str) -> Result<Position, Error> {
-        fen::read(text).map_err(|cause| self.error(at, cause + "; mend the FEN"))
+    fn take(&mut self, token: Token) -> Result<(), String> {
+        match token {
+            Token::Tag(name, value) => {
+                let is = |other: &str| name.eq_ignore_ascii_case(other);
+                if is("FEN") {
+                    self.begin_at(&value)?;
+                } else if is("Result") {
+                    self.sheet.result = result_of(value.trim()).unwrap_or("*");
+                } else if !DERIVED.into_iter().chain([""]).any(is) {
+                    self.sheet.set_tag(&name.replace(char::is_whitespace, "_"), &value);
+                }
+            }
+            Token::Move(word) => self.play(word).map_err(|fault| {
+                let (number, is_black) = self.sheet.number(self.sheet.moves.len());
+                let dots = if is_black { "..." } else { "." };
+                format!("move {number}{dots} {} {fault}; mend it", excerpt(word))
+            })?,
+            Token::Note(note) => self.sheet.annotate(note.into_owned()),
+            Token::Result(result) => self.sheet.result = result,
+        }
+        Ok(())
     }
 
-    fn error(&self, at: usize, cause: impl Display) -> Error {
-        Error(format!("line {}: {cause}", 1 + self.text[..at].matches('\n').count()))
+    fn play(&mut self, word: &str) -> Result<(), MoveFault> {
+        let played = read_move(&self.position, word)?;
+        let san = write_move(&self.position, played).ok_or(MoveFault::Illegal)?;
+        self.position.play(played).map_err(|_| MoveFault::Illegal)?;
+        self.sheet.moves.push(Entry { played, san, notes: Vec::new() });
+        Ok(())
     }
-}
-
-fn entry(position: &mut Position, word: &str) -> Result<Entry, MoveFault> {
-    let played = read_move(position, word)?;
-    let san = write_move(position, played).ok_or(MoveFault::Illegal)?;
-    position.play(played).map_err(|_| MoveFault::Illegal)?;
-    Ok(Entry { played, san, notes: Vec::new() })
-}
-
-/// The start of a user's text, in quotes, with control characters spelt out.
-fn excerpt(text: &str) -> String {
-    format!("{:?}", String::from_iter(text.chars().take(EXCERPT)))
-}
-
-fn line(text: &str, at: usize) -> &str {
-    text[at..].lines().next().unwrap_or_default()
-}
-
-/// Where each line starts that is neither blank nor a `#` comment.
-fn filled_lines(text: &str) -> Vec<usize> {
-    let starts = core::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    let first = |at| line(text, at).trim_start().chars().next();
-    starts.filter(|&at| first(at).is_some_and(|letter| letter != '#')).collect()
 }
 
 fn game_starts(text: &str) -> Vec<usize> {
-    let (mut scanner, mut starts) = (Scanner { text, at: 0 }, Vec::new());
-    while scanner.at < text.len() {
-        let start = scanner.at;
-        match scanner.game() {
-            Ok(tokens) if tokens.iter().all(|(_, token)| matches!(token, Token::Note(_))) => {
-                continue;
-            }
-            Ok(_) => {}
-            Err((at, _)) => {
-                scanner.at = text[at..].find("\n[Event ").map_or(text.len(), |next| at + next);
-            }
-        }
-        starts.push(start);
-    }
-    starts
+    let mut scanner = Scanner::new(text, 0);
+    let next = || {
+        let start = scanner.place();
+        scanner.game(|_| Ok(())).unwrap_or(true).then_some(start)
+    };
+    core::iter::from_fn(next).collect()
 }

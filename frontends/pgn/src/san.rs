@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use ferric_core::{Color, Engine, Move, Outcome, Piece, Position, Role, Square};
+use ferric_text::moves::{self, Fault, Legal};
 
 /// Why a text names no one legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +22,13 @@ pub enum MoveFault {
 
 impl fmt::Display for MoveFault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Unreadable => "is not a move like e4, Nf3 or g1f3",
-            Self::Illegal => "is not legal",
-            Self::Ambiguous => "fits more than one piece",
-            Self::Promotion(..) => "does not say what the pawn becomes",
-        })
+        let fault = match self {
+            Self::Unreadable => Fault::Unreadable,
+            Self::Illegal => Fault::Illegal,
+            Self::Ambiguous => Fault::Ambiguous,
+            Self::Promotion(..) => Fault::Promotion(0),
+        };
+        out.write_str(fault.words())
     }
 }
 
@@ -94,65 +96,20 @@ fn describe(position: &Position, played: Move) -> Option<String> {
     Some(text)
 }
 
-/// Only the letters that tell moves apart, with figurines as letters and zeros as `O`.
-fn essence(text: &str) -> Vec<u8> {
-    let text = text.trim().trim_end_matches("e.p.");
-    let plain = |letter: char| match letter {
-        'x' | '×' | ':' | '-' | '–' | '—' | '‑' | '=' | '+' | '#' | '!' | '?' | ' ' => None,
-        '0' | 'o' => Some(b'O'),
-        '♔'..='♟' => Some(b"KQRBNP"[(letter as usize - '♔' as usize) % 6]),
-        _ => Some(u8::try_from(letter).unwrap_or(0)),
-    };
-    text.chars().filter_map(plain).collect()
-}
-
 /// Reads a legal move in short or long algebraic notation, or as two squares.
 pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveFault> {
-    let letters = essence(text);
-    if let Ok(played) = position.parse_move(&letters.to_ascii_lowercase())
-        && !matches!(letters[..], [b'B', _, b'a'..=b'h', _])
-    {
-        return Ok(played);
-    }
-    let mut moves = Vec::from_iter(position.legal_moves());
-    if let b"OO" | b"OOO" = &letters[..] {
-        let fits = |&it: &Move| castling(position, it).is_some_and(|name| essence(name) == letters);
-        return moves.into_iter().find(fits).ok_or(MoveFault::Illegal);
-    }
-
-    let role_of = |letter| Piece::from_letter(letter).map(Piece::role).ok_or(MoveFault::Unreadable);
-    let (role, rest) = match &letters[..] {
-        // A small b is a file.
-        [letter, rest @ ..] if !(b'a'..=b'h').contains(letter) => (Some(role_of(*letter)?), rest),
-        rest => (None, rest),
+    let legal = Vec::from_iter(position.legal_moves());
+    let describe = |&it: &Move| Legal {
+        role: mover(position, it).map_or(0, |role| letter(role) as u8),
+        from: it.from().index(),
+        to: it.to().index(),
+        promotion: it.promotion().map(|role| letter(role) as u8),
     };
-    let (rest, promotion) = match rest {
-        [rest @ .., letter] if !letter.is_ascii_digit() => (rest, Some(role_of(*letter)?)),
-        rest => (rest, None),
-    };
-    let [origin @ .., file, rank] = rest else { return Err(MoveFault::Unreadable) };
-    let to = Square::parse(*file, *rank).ok_or(MoveFault::Unreadable)?;
-    let (file, rank) = match *origin {
-        [] if role.is_none() => (Some(*file), None),
-        [] => (None, None),
-        [file @ b'a'..=b'h'] => (Some(file), None),
-        [rank @ b'1'..=b'8'] => (None, Some(rank)),
-        [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => (Some(file), Some(rank)),
-        _ => return Err(MoveFault::Unreadable),
-    };
-    moves.retain(|&it| {
-        it.to() == to
-            && mover(position, it) == Some(role.unwrap_or(Role::Pawn))
-            && file.is_none_or(|file| file == b'a' + it.from().file())
-            && rank.is_none_or(|rank| rank == b'1' + it.from().rank())
-            && promotion.is_none_or(|role| it.promotion() == Some(role))
-    });
-    match moves[..] {
-        [] => Err(MoveFault::Illegal),
-        [only] => Ok(only),
-        [first, .., last] if moves.len() == 4 && first.from() == last.from() => {
-            Err(MoveFault::Promotion(first.from(), to))
-        }
-        _ => Err(MoveFault::Ambiguous),
-    }
+    let found = moves::find(text, &Vec::from_iter(legal.iter().map(describe)));
+    found.map(|index| legal[index]).map_err(|fault| match fault {
+        Fault::Unreadable => MoveFault::Unreadable,
+        Fault::Illegal => MoveFault::Illegal,
+        Fault::Ambiguous => MoveFault::Ambiguous,
+        Fault::Promotion(index) => MoveFault::Promotion(legal[index].from(), legal[index].to()),
+    })
 }

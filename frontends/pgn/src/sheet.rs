@@ -11,6 +11,8 @@ use crate::fen::START;
 
 /// PGN's export format keeps lines under 80 characters.
 const LINE: usize = 79;
+/// Any further notes of a move share one string, which takes a tenth of the memory.
+const MOST_NOTES: usize = 64;
 /// The tags that come first, and what each says when nothing is known.
 const ROSTER: [(&str, &str); 6] = [
     ("Event", "Ferric game"),
@@ -32,6 +34,9 @@ pub struct Sheet {
     pub fen: String,
     /// What stands before the first move, as in [`Entry::notes`].
     pub(crate) preface: Vec<String>,
+    /// What the reader changed in the game, for a front end to tell.
+    #[doc(hidden)]
+    pub caution: Option<String>,
     /// The main line.
     pub moves: Vec<Entry>,
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
@@ -52,7 +57,14 @@ pub struct Entry {
 impl Sheet {
     /// A game that has not begun, from the position that [`fen`](crate::fen) wrote.
     pub fn new(fen: String) -> Self {
-        Self { tags: Vec::new(), fen, preface: Vec::new(), moves: Vec::new(), result: "*" }
+        Self {
+            tags: Vec::new(),
+            fen,
+            preface: Vec::new(),
+            caution: None,
+            moves: Vec::new(),
+            result: "*",
+        }
     }
 
     /// A tag's value.
@@ -63,13 +75,23 @@ impl Sheet {
 
     /// Adds or replaces a tag.
     pub fn set_tag(&mut self, name: &str, value: &str) {
-        self.tags.retain(|tag| !tag.0.eq_ignore_ascii_case(name));
+        self.keep_tags(|other| !other.eq_ignore_ascii_case(name));
         self.tags.push((name.into(), value.into()));
+    }
+
+    /// Removes the tags whose names are not wanted.
+    #[doc(hidden)]
+    pub fn keep_tags(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.tags.retain(|tag| is_wanted(&tag.0));
     }
 
     /// Adds a note, written as PGN, after the last move.
     pub fn annotate(&mut self, note: String) {
-        self.moves.last_mut().map_or(&mut self.preface, |last| &mut last.notes).push(note);
+        let notes = self.moves.last_mut().map_or(&mut self.preface, |last| &mut last.notes);
+        match notes.get_mut(MOST_NOTES) {
+            Some(last) => last.extend(["\n", &note]),
+            None => notes.push(note),
+        }
     }
 
     /// The move number of the ply at `index`, and whether the ply is Black's.
@@ -123,7 +145,7 @@ impl fmt::Display for Sheet {
             write!(out, "{}{word}", if is_full { '\n' } else { ' ' })?;
             column = if is_full { word.len() } else { column + 1 + word.len() };
             // This kind of comment runs to the end of its line.
-            if word.starts_with(';') {
+            if word.starts_with(';') || word.contains("\n;") {
                 column = LINE;
             }
         }

@@ -88,7 +88,8 @@ fn a_refusal_names_the_line_and_the_cause() {
         (&b"\n1. e4 e5 2. Ke3 Nc6 *"[..], "line 2: move 2. \"Ke3\" is not legal"),
         (b"1. Nf3 a6 2. d4 a5 3. Nd2", "3. \"Nd2\" fits more than one piece"),
         (b"1. e4 \x1Bc", "1... \"\\u{1b}c\" is not a move"),
-        (b"1. e4 -- 2. d4", "\"--\" is not a move"),
+        (b"1. e4 -- 2. d4", "a null move"),
+        (b"rk5r/8/8/8/8/8/8/RK5R w KQkq -", "Chess960"),
         (b"\n\n1. e4 {open", "line 3: this comment"),
         (b"[Event x]", "line 1: a tag"),
         (b"[Variant \"Atomic\"] 1. e4", "standard chess"),
@@ -112,4 +113,13 @@ fn a_promotion_needs_its_piece_and_a_small_b_is_a_pawn() {
     for (text, played) in [("a8N", "a7a8n"), ("bxc4", "b3c4"), ("Bxc4", "d3c4"), ("B3c4", "d3c4")] {
         assert_eq!(parse_move(&mut engine, text).unwrap().to_string(), played);
     }
+}
+
+#[test]
+fn rook_odds_lose_their_right_with_a_note_and_many_glyphs_share_their_memory() {
+    let odds = first("[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NBQKBNR w KQkq - 0 1\"] 1. e4");
+    assert!(odds.fen.contains(" Kkq ") && odds.to_string().contains("{The right to castle Q "));
+    let glyphs = first("1. e4".to_owned() + &" $1".repeat(10_000));
+    assert!(glyphs.moves[0].notes.len() < 100);
+    assert_eq!(glyphs.to_string().matches("$1").count(), 10_000);
 }

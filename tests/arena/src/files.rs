@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+pub(crate) use ferric_text::excerpt;
 use sha2::{Digest, Sha256};
 
 /// The most text that one file may hold, after unpacking.
@@ -67,10 +68,4 @@ pub fn printable(text: &str) -> String {
         if c.is_control() && c != '\n' { shown.extend(c.escape_debug()) } else { shown.push(c) }
     }
     shown
-}
-
-/// The start of a user's text, short enough for a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    let short: String = text.chars().take(40).collect();
-    format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
 }

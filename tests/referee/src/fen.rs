@@ -1,7 +1,8 @@
 //! A game's first position, from FEN or EPD.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cozy_chess::{Board, FenParseError};
+use ferric_text::fen::Fen;
 
 /// A legal position from which a game starts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,38 +11,22 @@ pub struct Start(Board);
 impl Start {
     /// Reads FEN, with or without its two counters, or EPD, whose `hmvc` and `fmvn` give them.
     pub fn parse(text: &str) -> Result<Self> {
-        let (fields, operations) = text.split_once(';').unwrap_or((text, ""));
-        let mut words = fields.split_whitespace().peekable();
-        let position: Vec<_> = words.by_ref().take(4).collect();
-        ensure!(
-            position.len() == 4,
-            "a position needs four fields: pieces, side to move, castling and en passant"
-        );
-        let numeric = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-        let mut clock = words.next_if(numeric).unwrap_or("0");
-        let mut number = words.next_if(numeric).unwrap_or("1");
-        let operations = format!("{};{operations}", words.collect::<Vec<_>>().join(" "));
-        // Quoted operands are text, whatever they hold.
-        for operation in operations.split('"').step_by(2).flat_map(|part| part.split(';')) {
-            match operation.split_whitespace().collect::<Vec<_>>()[..] {
-                ["hmvc", value] => clock = value,
-                ["fmvn", value] => number = value,
-                ["moves", ..] => bail!("moves follow the position; write such an opening as PGN"),
-                _ => {}
-            }
-        }
-        let counter = |word: &str| {
-            word.parse::<u16>().ok().with_context(|| format!("{word:?} is not a move counter"))
-        };
-        let fen = format!(
-            "{} {} {}",
-            position.join(" "),
-            counter(clock)?.min(100),
-            counter(number)?.max(1)
-        );
+        Ok(Self::parse_noting(text)?.0)
+    }
+
+    /// The same, with a note on any castling right that was dropped.
+    pub fn parse_noting(text: &str) -> Result<(Self, Option<String>)> {
+        let Fen { text, note, .. } = Fen::alone(text).map_err(anyhow::Error::msg)?;
+        Ok((Self::of_fields(&Vec::from_iter(text.split(' ')))?, note))
+    }
+
+    fn of_fields(position: &[&str]) -> Result<Self> {
+        // cozy-chess counts no further than the fifty-move rule.
+        let clock = position[4].parse::<u8>()?.min(100);
+        let fen = format!("{} {clock} {}", position[..4].join(" "), position[5]);
         ensure!(position[0].split('/').count() == 8, "the position does not have eight ranks");
         match Board::from_fen(&fen, false) {
-            Ok(board) => Self::standard_chess(board),
+            Ok(board) => Self::with_kings_apart(board),
             Err(FenParseError::InvalidSideToMove) => bail!("the side to move must be w or b"),
             Err(FenParseError::InvalidCastlingRights) => {
                 bail!("the castling rights {:?} do not fit the kings and rooks", position[2])
@@ -56,16 +41,8 @@ impl Start {
         }
     }
 
-    fn standard_chess(board: Board) -> Result<Self> {
-        use cozy_chess::{Color, File, get_king_moves};
-        for side in Color::ALL {
-            let rights = board.castle_rights(side);
-            let castles = rights.short.is_some() || rights.long.is_some();
-            ensure!(
-                !castles || board.king(side).file() == File::E,
-                "a king that may castle must stand on the e-file; Chess960 is not supported"
-            );
-        }
+    fn with_kings_apart(board: Board) -> Result<Self> {
+        use cozy_chess::{Color, get_king_moves};
         let touching = get_king_moves(board.king(Color::White)).has(board.king(Color::Black));
         ensure!(!touching, "not a legal position: the kings touch");
         Ok(Self(board))
@@ -105,8 +82,8 @@ mod tests {
             ("4k3/8/8/8/8/8/4K3 w - -", "eight ranks"),
             ("4k3/8/8/8/8/8/8/4K3 w", "four fields"),
             ("4k3/8/8/8/8/8/8/4K3 x - -", "w or b"),
-            ("4k3/8/8/8/8/8/8/4K3 w K -", "castling rights"),
-            ("4k3/8/8/8/8/8/8/3K3R w K -", "e-file"),
+            ("4k3/8/8/8/8/8/8/4K3 w X -", "castling rights"),
+            ("4k3/8/8/8/8/8/8/3K3R w K -", "Chess960"),
             ("4k3/8/8/8/8/8/8/4K3 w - d6", "passed"),
             ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", "move counter"),
             ("4k3/4K3/8/8/8/8/8/8 w - -", "not a legal position"),

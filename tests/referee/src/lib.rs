@@ -7,8 +7,9 @@
 mod fen;
 
 use anyhow::{Result, bail};
-use cozy_chess::util::{display_uci_move, parse_san_move, parse_uci_move};
+use cozy_chess::util::{display_uci_move, parse_uci_move};
 use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_pawn_attacks};
+use ferric_text::moves::{self, Fault, Legal};
 use serde::{Deserialize, Serialize};
 
 pub use fen::Start;
@@ -90,16 +91,20 @@ impl Referee {
     }
 
     /// The legal move that `text` names as people write it: SAN, long algebraic or UCI.
-    pub fn read_written(&self, text: &str) -> Option<Move> {
-        let bare = text.trim_end_matches("e.p.").trim_end_matches(['+', '#', '!', '?']);
-        let bare = bare.replace(['–', '‑', '−'], "-");
-        let san = match bare.as_str() {
-            "0-0" | "o-o" => "O-O".to_owned(),
-            "0-0-0" | "o-o-o" => "O-O-O".to_owned(),
-            "O-O" | "O-O-O" => bare,
-            _ => bare.replace('-', ""),
-        };
-        parse_san_move(&self.board, &san).ok().or_else(|| self.read_uci(&san.to_lowercase()))
+    pub fn read_written(&self, text: &str) -> Result<Move, Fault> {
+        let (mut legal, mut described) = (Vec::new(), Vec::new());
+        let letter = |role: Piece| char::from(role).to_ascii_uppercase() as u8;
+        self.board.generate_moves(|set| {
+            legal.extend(set);
+            described.extend(set.into_iter().map(|mv| Legal {
+                role: letter(set.piece),
+                from: mv.from as u8,
+                to: target_of(&self.board, mv) as u8,
+                promotion: mv.promotion.map(letter),
+            }));
+            false
+        });
+        moves::find(text, &described).map(|index| legal[index])
     }
 
     /// Plays a legal move.
@@ -162,6 +167,13 @@ impl Referee {
             true
         }
     }
+}
+
+/// Where a move's piece ends. cozy-chess castles by taking the rook.
+fn target_of(board: &Board, mv: Move) -> Square {
+    let castles = board.colors(board.side_to_move()).has(mv.to);
+    let file = if mv.to > mv.from { File::G } else { File::C };
+    if castles { Square::new(file, mv.to.rank()) } else { mv.to }
 }
 
 /// An en passant right tells positions apart only when the capture is legal.

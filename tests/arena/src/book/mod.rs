@@ -12,9 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::{files, pgn};
 pub(crate) use generate::{Judge, generate};
 
-/// No position and its operations fill a longer line.
-const MAX_EPD_LINE: usize = 64 << 10;
-
 /// Where a pair of games starts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Opening {
@@ -64,28 +61,20 @@ impl Book {
 
     fn parse(name: &str, text: &str) -> Result<Self> {
         let mut book = Self { name: name.to_owned(), ..Self::default() };
-        let remark = |line: &str| {
-            line.is_empty() || line.starts_with(['#', ';', '%']) || line.starts_with("//")
-        };
-        let mut lines =
-            (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !remark(line)).peekable();
-        let first_word = lines.peek().and_then(|(_, line)| line.split_whitespace().next());
-        if first_word
-            .is_some_and(|word| word.matches('/').count() > 2 && !word.starts_with(['[', '{']))
-        {
-            for (number, line) in lines {
-                let start = match line.len() {
-                    0..=MAX_EPD_LINE => Start::parse(line),
-                    _ => Err(anyhow!("the line is over the limit of {MAX_EPD_LINE} bytes")),
-                };
-                let start = start.map_err(|cause| {
+        if let Some(lines) = ferric_text::fen::lines(text) {
+            let (mut counted, mut number) = (0, 1);
+            for (at, line) in lines {
+                number += text[std::mem::replace(&mut counted, at)..at].matches('\n').count();
+                let (start, caution) = Start::parse_noting(line).map_err(|cause| {
                     anyhow!("{name}:{number}: {cause}; mend or remove the line")
                 })?;
+                book.caution(number, caution);
                 book.add_read(number, Opening { fen: start.fen(), moves: String::new() })?;
             }
         } else {
             for record in pgn::Reader::new(name, text) {
                 let record = record?;
+                book.caution(record.line, record.caution);
                 book.add_read(
                     record.line,
                     Opening { fen: record.start.fen(), moves: record.moves },
@@ -94,6 +83,12 @@ impl Book {
         }
         ensure!(!book.openings.is_empty(), "{name} holds no opening; give a PGN, FEN or EPD file");
         Ok(book)
+    }
+
+    fn caution(&self, line: usize, caution: Option<String>) {
+        if let Some(caution) = caution {
+            eprintln!("note: {}:{line}: {caution}", files::printable(&self.name));
+        }
     }
 
     fn add_read(&mut self, line: usize, opening: Opening) -> Result<()> {
@@ -170,6 +165,34 @@ mod tests {
     fn transpositions_count_once() {
         let book = Book::parse("t", "1. e4 e5 2. Nf3 *\n1. Nf3 e5 2. e4 *\n1. d4 *").unwrap();
         assert_eq!((book.openings.len(), book.repeats), (2, 1));
+    }
+
+    #[test]
+    fn a_book_is_read_as_the_front_ends_read_it() {
+        let position = "4k3/8/8/8/8/8/P7/4K3 w - -";
+        for (text, games) in [
+            ("1. e4 {x} 1. ... c5 1–0 {on time}\r\n1.\u{A0}♘f3 +- d5 ½–½".into(), 2),
+            (format!("[FEN \"{position} 0 0\"] 0. a4 Kd7 1. a5 *"), 1),
+            (
+                format!("{position}; bm a4;\0\n{position} c0 \"the pawn moves first\"; hmvc 60;\0"),
+                2,
+            ),
+            ("[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NBQKBNR w KQkq - 0 1\"] 1. e4".into(), 1),
+            ("[Variant \"Atomic\"] 1. e4 *".into(), 0),
+            ("1. e4 -- 2. d4 *".into(), 0),
+            ("1. e4 {never closed".into(), 0),
+        ] {
+            let text: String = text;
+            let theirs = ferric_pgn::Games::decode(text.as_bytes()).unwrap();
+            let moves = |sheet: ferric_pgn::Sheet| {
+                Vec::from_iter(sheet.moves.iter().map(|it| it.played.to_string())).join(" ")
+            };
+            let theirs = (0..theirs.count()).flat_map(|game| theirs.get(game)).map(moves);
+            let book = Book::parse("t", &ferric_text::decode(text.as_bytes()).unwrap());
+            let ours =
+                Vec::from_iter(book.unwrap_or_default().openings.into_iter().map(|it| it.moves));
+            assert_eq!((ours.len(), ours), (games, theirs.collect()), "{text}");
+        }
     }
 
     #[test]

@@ -93,6 +93,9 @@ pub(super) struct Match {
     /// Start new engine processes for each game
     #[arg(long)]
     restart: bool,
+    /// End a game once both engines agree that it is won or drawn
+    #[arg(long)]
+    adjudicate: bool,
     /// Count the games that differ from those of this earlier run
     #[arg(long, value_name = "PGN")]
     against: Option<PathBuf>,
@@ -136,7 +139,8 @@ impl Match {
             self.sprt.map(|bounds| Sprt::new(Model::Normalized, bounds, 0.05, 0.05)).transpose()?;
         let [a, b] = self.sides().map(|side| self.player(&side));
         let timeout = self.timeout.map(|seconds| Duration::from_secs(seconds.into()));
-        let pairing = Pairing { timeout, restart: self.restart, ..Pairing::new(a?, b?) };
+        let (restart, adjudicate) = (self.restart, self.adjudicate);
+        let pairing = Pairing { timeout, restart, adjudicate, ..Pairing::new(a?, b?) };
         let pairs = self.pairs.map_or(book.openings.len(), |pairs| pairs as usize);
 
         let Some(mut outcome) = matches::play(&pairing, &book, pairs, sprt, &self.schedule)? else {

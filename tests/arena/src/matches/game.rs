@@ -7,6 +7,7 @@ use cozy_chess::Color;
 use ferric_referee::Referee;
 
 use super::pair::End;
+use super::verdict::Verdict;
 use super::{FaultKind, Game, Limit, Note, Pair, Player};
 use crate::book::Opening;
 use crate::files::excerpt;
@@ -25,6 +26,8 @@ pub(crate) struct Pairing {
     pub timeout: Option<Duration>,
     /// Whether each game gets new processes, for engines that `ucinewgame` does not reset.
     pub restart: bool,
+    /// Whether a game ends once the engines agree on its result.
+    pub adjudicate: bool,
 }
 
 /// One worker's engines. An empty seat is filled before the next game.
@@ -39,7 +42,7 @@ fn offence(failure: Failure) -> Offence {
 
 impl Pairing {
     pub fn new(a: Player, b: Player) -> Self {
-        Self { players: [a, b], timeout: None, restart: false }
+        Self { players: [a, b], timeout: None, restart: false, adjudicate: false }
     }
 
     pub fn play(&self, seats: &mut Seats, index: usize, opening: &Opening) -> Result<Pair> {
@@ -69,7 +72,10 @@ impl Pairing {
             }
             loop {
                 if let Some(rule) = referee.ending() {
-                    return Ok(rule);
+                    return Ok(End::Rule(rule));
+                }
+                if let Some(verdict) = Verdict::of(&notes).filter(|_| self.adjudicate) {
+                    return Ok(End::Agreed(verdict));
                 }
                 let player = to_move(&referee);
                 let engine = seats[player].as_mut().expect("both seats were prepared");
@@ -78,7 +84,7 @@ impl Pairing {
             }
         };
         let end = match play_out() {
-            Ok(rule) => End::Rule(rule),
+            Ok(end) => end,
             Err((player, (kind, detail))) => {
                 seats[player] = None;
                 End::Fault { player, kind, detail }
@@ -147,8 +153,9 @@ impl Pairing {
         }
         // An xboard engine may write its move in any notation.
         let xboard = self.players[player].command.is_xboard();
-        let read = if xboard { Referee::read_written } else { Referee::read_uci };
-        let mv = read(referee, &answer.best_move).ok_or_else(|| {
+        let text = &answer.best_move;
+        let mv = if xboard { referee.read_written(text).ok() } else { referee.read_uci(text) };
+        let mv = mv.ok_or_else(|| {
             (FaultKind::Illegal, format!("played the illegal move {}", excerpt(&answer.best_move)))
         })?;
         referee.play(mv);

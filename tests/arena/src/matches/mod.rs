@@ -7,6 +7,7 @@ mod player;
 mod prefix;
 mod runner;
 mod tally;
+mod verdict;
 
 use std::path::PathBuf;
 
@@ -52,6 +53,8 @@ pub(crate) struct Setup {
     /// The cap, when there is a sequential test.
     pub pairs_planned: usize,
     pub restart: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adjudicate: bool,
     pub sprt: Option<Sprt>,
 }
 
@@ -109,7 +112,8 @@ pub(crate) fn play(
         b.name += " (b)";
     }
     let book = BookRecord::new(book);
-    let setup = Setup { a, b, book, pairs_planned: pairs, restart: pairing.restart, sprt };
+    let &Pairing { restart, adjudicate, .. } = pairing;
+    let setup = Setup { a, b, book, pairs_planned: pairs, restart, adjudicate, sprt };
     let mut runner = Runner::new(Run::new("match", &setup)?, schedule)?;
     runner.play(0, &section)?;
     let journal = runner.finish()?;

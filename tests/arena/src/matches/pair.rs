@@ -6,6 +6,7 @@ use ferric_referee::{Ending, Referee};
 use serde::{Deserialize, Serialize};
 
 use super::FaultKind;
+use super::verdict::Verdict;
 use crate::book::Opening;
 use crate::pgn::{self, Record};
 use crate::uci::{Failure, Score};
@@ -21,6 +22,7 @@ pub(crate) struct Note(pub Option<Score>, pub u32, pub u64);
 #[serde(rename_all = "snake_case")]
 pub(crate) enum End {
     Rule(Ending),
+    Agreed(Verdict),
     /// `player` is 0 for `a` and 1 for `b`.
     Fault {
         player: usize,
@@ -74,8 +76,11 @@ impl End {
     pub fn half_points(&self, referee: &Referee, colour_of_a: Color) -> u8 {
         let mover = referee.board().side_to_move();
         let loser = match *self {
-            Self::Rule(Ending::Checkmate) => usize::from(mover != colour_of_a),
-            Self::Rule(_) => return 1,
+            Self::Rule(Ending::Checkmate) | Self::Agreed(Verdict::Loses) => {
+                usize::from(mover != colour_of_a)
+            }
+            Self::Agreed(Verdict::Wins) => usize::from(mover == colour_of_a),
+            Self::Rule(_) | Self::Agreed(Verdict::Draws) => return 1,
             Self::Fault { kind: FaultKind::Flag, .. } if !referee.can_mate(!mover) => return 1,
             Self::Fault { player, .. } => player,
         };
@@ -95,6 +100,7 @@ impl Game {
         ensure!(self.notes.len() == plies, "a game has {plies} moves, and notes of other moves");
         let is_so = match self.end {
             End::Rule(rule) => referee.ending() == Some(rule),
+            End::Agreed(verdict) => Verdict::of(&self.notes) == Some(verdict),
             End::Fault { player, .. } => player < 2 && referee.ending().is_none(),
         };
         ensure!(is_so, "a game's moves do not lead to its ending");
@@ -188,7 +194,7 @@ impl Pair {
     pub fn fault(&self) -> Option<&str> {
         self.games.iter().find_map(|game| match &game.end {
             End::Fault { detail, .. } => Some(detail.as_str()),
-            End::Rule(_) => None,
+            End::Rule(_) | End::Agreed(_) => None,
         })
     }
 
@@ -232,6 +238,7 @@ impl Pair {
             let result = ["0-1", "1/2-1/2", "1-0"][usize::from(for_white)];
             let (termination, last_words) = match &game.end {
                 End::Rule(rule) => ("normal", rule.words().to_owned()),
+                End::Agreed(verdict) => ("adjudication", verdict.words().to_owned()),
                 End::Fault { player, kind, detail } => {
                     (kind.termination(), format!("{} {detail}", names[*player]))
                 }

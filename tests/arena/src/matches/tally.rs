@@ -118,6 +118,7 @@ impl Tally {
                 conversions[1].note(leads.iter().map(|lead| -lead), 2 - game.half_points);
                 let ending = match &game.end {
                     End::Rule(rule) => rule.words(),
+                    End::Agreed(verdict) => verdict.words(),
                     End::Fault { player, kind, detail } => {
                         let (engine, side, kind) =
                             (names[*player].to_owned(), ['a', 'b'][*player], *kind);

@@ -26,6 +26,19 @@ fn a_configuration_against_itself_is_exactly_level() {
 }
 
 #[test]
+fn an_agreed_result_is_the_one_that_playing_on_gives() {
+    let folder = folder();
+    let command = "match --a stockfish --b stockfish --a-nodes 3000 --b-nodes 20 --pairs 2";
+    let whole = folder.json(&format!("{command} --pgn whole.pgn"));
+    let short = folder.json(&format!("{command} --adjudicate --journal a.jsonl --pgn short.pgn"));
+    assert_eq!((&short["wins"], &whole["wins"]), (&json!(4), &json!(4)));
+    assert!(folder.read("short.pgn").contains("[Termination \"adjudication\"]"));
+    assert!(folder.read("short.pgn").len() < folder.read("whole.pgn").len());
+    assert_eq!(folder.json("merge a.jsonl"), short);
+    folder.refuses(&format!("{command} --journal a.jsonl"), "belongs to a run with other");
+}
+
+#[test]
 fn an_engine_that_outlives_ucinewgame_is_noticed_and_can_be_restarted() {
     let folder = folder();
     folder.mock("stateful", "--remember");
