@@ -1,12 +1,13 @@
 //! The two evaluations.
 
-use std::sync::Arc;
+use alloc::sync::Arc;
 
 use cozy_chess::{Color, Piece};
 
 use crate::ending::judge_ending;
 use crate::nnue::{Accumulators, Network};
 use crate::position::Position;
+use crate::processor::Processor;
 use crate::score::{MOST_EVALUATED, Score};
 
 /// How positions are judged.
@@ -21,11 +22,11 @@ pub enum Evaluation {
 
 impl Evaluation {
     pub(crate) fn of(&self, position: &Position) -> Score {
-        Score(self.at(position, &mut Accumulators::new(0), 0))
+        Score(self.at(position, &mut Accumulators::new(0, Processor::this()), 0))
     }
 
     /// The score of `position`, which `accumulators` have followed to `ply`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(
         &self,
         position: &Position,

@@ -1,5 +1,7 @@
 //! A position, with as much of its history as repetition needs.
 
+use alloc::vec::Vec;
+
 use cozy_chess::{Board, IllegalMoveError, Move};
 
 use crate::position::{Packed, Position};
@@ -21,6 +23,12 @@ impl Game {
     /// The position now.
     pub fn board(&self) -> &Board {
         &self.position.board
+    }
+
+    /// Whether a position has come twice since the last capture or pawn move.
+    pub(crate) fn has_repeated(&self) -> bool {
+        let keys = [&self.earlier[..], &[self.position.key]].concat();
+        (1..keys.len()).any(|at| keys[..at].contains(&keys[at]))
     }
 
     /// Plays a move, if it is legal. As in cozy-chess, a king castles by taking its own rook.

@@ -1,6 +1,6 @@
 //! Playing at a rating: a small search, and a blurred choice among its best moves.
 
-use std::ops::RangeInclusive;
+use core::ops::RangeInclusive;
 
 use crate::position::Packed;
 

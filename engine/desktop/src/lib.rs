@@ -9,6 +9,11 @@
 //! assert_eq!(report.score.mate_in(), Some(1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+// In a browser there are no threads, files or clock.
+#![cfg_attr(target_arch = "wasm32", no_std)]
+
+#[cfg_attr(target_arch = "wasm32", macro_use)]
+extern crate alloc;
 
 mod classical;
 mod ending;
@@ -18,32 +23,40 @@ mod game;
 mod handicap;
 mod limits;
 mod nnue;
+#[cfg(not(target_arch = "wasm32"))]
 mod pool;
 mod position;
+mod processor;
 mod report;
 mod score;
 mod search;
 mod table;
+mod tablebase;
+mod threats;
 
-use std::sync::Arc;
+use alloc::sync::Arc;
 
 pub use evaluation::Evaluation;
 pub use game::Game;
 pub use handicap::ELO_RANGE;
 pub use limits::{Limits, Time};
-pub use nnue::{Network, NetworkError, has_avx2};
+pub use nnue::{Network, NetworkError};
+pub use processor::has_avx2;
 pub use report::{Observer, Report};
 pub use score::Score;
 pub use table::NoMemory;
+#[doc(hidden)]
+pub use tablebase::Tablebases;
 
-/// What `ferric-train` needs to know of the two evaluations.
+/// What `ferric-train` needs to know of the two evaluations and the search.
 #[cfg(feature = "train")]
 pub mod train {
     pub use crate::classical::{FULL_PHASE, MAGIC, PLACEMENT_TERMS, TERMS, phase, visit_terms};
+    pub use crate::nnue::file::{to_file, weights_in};
     pub use crate::nnue::shape::*;
+    pub use crate::search::knobs::{KNOB_CHANGES, KNOBS};
 }
 
-use pool::Pool;
 use search::{Job, Worker};
 use table::Table;
 
@@ -54,8 +67,10 @@ pub const DEFAULT_HASH: usize = 16;
 pub struct Engine {
     table: Arc<Table>,
     main: Worker,
-    helpers: Pool,
+    #[cfg(not(target_arch = "wasm32"))]
+    helpers: pool::Pool,
     evaluation: Evaluation,
+    tablebases: Option<Arc<Tablebases>>,
 }
 
 impl Engine {
@@ -63,13 +78,21 @@ impl Engine {
     pub fn new() -> Self {
         let table = Arc::new(Table::new(DEFAULT_HASH).expect("there is memory for a small table"));
         let evaluation = Evaluation::Network(Network::built_in());
-        Self { table, main: Worker::new(), helpers: Pool::default(), evaluation }
+        Self {
+            table,
+            main: Worker::new(),
+            #[cfg(not(target_arch = "wasm32"))]
+            helpers: pool::Pool::default(),
+            evaluation,
+            tablebases: None,
+        }
     }
 
     /// Forgets all earlier searches.
     pub fn new_game(&mut self) {
         self.table.clear();
         self.main.forget();
+        #[cfg(not(target_arch = "wasm32"))]
         self.helpers.forget();
     }
 
@@ -80,6 +103,7 @@ impl Engine {
     }
 
     /// Sets the number of threads, the caller's included. On an error there are fewer.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn set_threads(&mut self, threads: usize) -> std::io::Result<()> {
         self.helpers.resize(threads.saturating_sub(1))
     }
@@ -87,6 +111,13 @@ impl Engine {
     /// Sets the evaluation, and forgets what the old one found.
     pub fn set_evaluation(&mut self, evaluation: Evaluation) {
         self.evaluation = evaluation;
+        self.new_game();
+    }
+
+    /// Sets the tablebases, and forgets what was found without them.
+    #[doc(hidden)]
+    pub fn set_tablebases(&mut self, tablebases: Option<Tablebases>) {
+        self.tablebases = tablebases.map(Arc::new);
         self.new_game();
     }
 
@@ -101,9 +132,11 @@ impl Engine {
     /// same reports on every computer.
     pub fn search(&mut self, game: &Game, limits: &Limits, observer: &mut dyn Observer) -> Report {
         self.table.grow_older();
-        let job = Arc::new(Job::new(game, limits, &self.evaluation, &self.table));
+        let job = Arc::new(Job::new(game, limits, self));
+        #[cfg(not(target_arch = "wasm32"))]
         let helping = limits.elo.is_none().then(|| self.helpers.start(&job));
         let mut report = self.main.think(&job, Some(observer));
+        #[cfg(not(target_arch = "wasm32"))]
         drop(helping);
         report.nodes = job.nodes();
         report

@@ -1,6 +1,7 @@
 //! How much a search may do.
 
-use std::time::Duration;
+use alloc::vec::Vec;
+use core::time::Duration;
 
 use cozy_chess::Move;
 

@@ -63,7 +63,11 @@ impl Drop for Helping {
 fn serve(mut worker: Worker, orders: &Receiver<Order>) {
     for order in orders {
         match order {
-            Order::Search(job, _working) => drop(worker.think(&job, None)),
+            Order::Search(job, working) => {
+                worker.think(&job, None);
+                // The job holds the tablebases, which may be replaced as soon as the helpers rest.
+                drop((job, working));
+            }
             Order::Forget => worker.forget(),
         }
     }

@@ -1,5 +1,7 @@
 //! A board with the piece on each square, and moves in two bytes.
 
+use alloc::vec::Vec;
+
 use cozy_chess::{
     BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_bishop_moves, get_knight_moves,
     get_pawn_attacks, get_rook_moves,
@@ -253,7 +255,7 @@ pub(crate) fn random_games(games: u64) -> impl Iterator<Item = Vec<(Position, Pa
         let play = |_| {
             let chosen = rng.choice(next.legal_moves())?;
             let after = next.after(chosen);
-            Some((std::mem::replace(&mut next, after), chosen))
+            Some((core::mem::replace(&mut next, after), chosen))
         };
         (0..200).map_while(play).collect()
     })

@@ -1,6 +1,7 @@
 //! What a search tells its caller.
 
-use std::time::Duration;
+use alloc::vec::Vec;
+use core::time::Duration;
 
 use cozy_chess::Move;
 
@@ -26,6 +27,9 @@ pub struct Report {
     pub fullness: u16,
     /// It is proved that there is no mate in this many moves, or in fewer.
     pub no_mate_within: u8,
+    /// The positions that this thread has found in tablebases.
+    #[doc(hidden)]
+    pub table_hits: u64,
 }
 
 impl Report {

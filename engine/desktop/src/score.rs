@@ -10,6 +10,8 @@ pub(crate) const INFINITE: i32 = MATE + 1;
 pub(crate) const WON: i32 = MATE - 2 * MAX_PLY as i32;
 /// The most that an evaluation may claim.
 pub(crate) const MOST_EVALUATED: i32 = 20_000;
+/// The score of a root that a tablebase has as won. One at a later ply scores one less for each.
+pub(crate) const TABLE_WIN: i32 = 25_000;
 
 pub(crate) const fn is_decisive(score: i32) -> bool {
     score.abs() >= WON
@@ -41,9 +43,9 @@ impl Score {
     }
 }
 
-impl std::fmt::Display for Score {
+impl core::fmt::Display for Score {
     /// As UCI writes it: `cp 31` or `mate -2`.
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+    fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
         match self.mate_in() {
             Some(moves) => write!(out, "mate {moves}"),
             None => write!(out, "cp {}", self.0),

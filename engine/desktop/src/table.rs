@@ -3,8 +3,9 @@
 //! An entry is one atomic word, and a check beside it that mixes the key with that word. If two
 //! threads write at once, the halves no longer agree, and the entry is missed.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
+use alloc::vec::Vec;
+use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
 use crate::position::Packed;
 use crate::score::WON;
@@ -119,11 +120,11 @@ impl Table {
         // SAFETY: every x86-64 has SSE, and a prefetch changes nothing.
         #[cfg(target_arch = "x86_64")]
         unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(bucket).cast());
+            use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(bucket).cast());
         }
         #[cfg(not(target_arch = "x86_64"))]
-        std::hint::black_box(bucket.checks[0].load(Relaxed));
+        core::hint::black_box(bucket.checks[0].load(Relaxed));
     }
 
     /// The place and the word of a key's entry.

@@ -55,6 +55,12 @@ impl Sample {
         Self { occupied, kinds: kinds.to_le_bytes(), score: 0, game, following: 0 }
     }
 
+    /// The number of its pieces.
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.occupied.count_ones() as usize
+    }
+
     /// Each piece as its kind (0 to 5 for the mover's pawn to king, then 6 to 11) and square.
     #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {

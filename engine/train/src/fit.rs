@@ -17,6 +17,8 @@ const HELD_OUT: u32 = 32;
 const ROUNDED_SHARE: f32 = 0.2;
 /// The share of the usual rate at which trained weights move, so that they keep what they know.
 const GENTLY: f32 = 0.1;
+/// The floats in a cache line. Vector code is much slower on rows that start within one.
+const LINE: usize = 16;
 
 /// An evaluation whose weights can be fitted to items of data.
 pub(crate) trait Model<Item = Sample> {
@@ -27,8 +29,14 @@ pub(crate) trait Model<Item = Sample> {
 
     fn first_weights(rng: &mut Rng) -> Vec<f32>;
 
+    /// Adds weights that are shared to those that share them, before a step.
+    fn spread(_weights: &mut [f32]) {}
+
     /// Adds one item's gradient, and returns its loss.
     fn add_gradient(weights: &[f32], item: &Item, gradient: &mut [f32]) -> f32;
+
+    /// Gives weights that are shared their gradient, after a step's items.
+    fn gather(_gradient: &mut [f32]) {}
 
     /// Keeps the weights within what the engine can store.
     fn limit(_weights: &mut [f32]) {}
@@ -55,21 +63,11 @@ pub(crate) fn fit<M: Model>(
     course: Course,
     progress: impl FnMut(u32, f64),
 ) -> Vec<f32> {
-    refit::<M>(None, samples, course, progress)
-}
-
-/// The same, but gently and from these weights, if there are any.
-pub(crate) fn refit<M: Model>(
-    earlier: Option<Vec<f32>>,
-    samples: &[Sample],
-    course: Course,
-    progress: impl FnMut(u32, f64),
-) -> Vec<f32> {
     let samples = samples.iter().filter(|sample| !is_held_out(sample)).copied().collect();
-    descend::<M, _>(earlier, samples, course, progress)
+    descend::<M, _>(None, samples, course, progress)
 }
 
-/// Fits `M` to all of `samples`.
+/// Fits `M` to all of `samples`: gently and from `earlier` weights, if there are any.
 pub(crate) fn descend<M: Model<Item>, Item>(
     earlier: Option<Vec<f32>>,
     mut samples: Vec<Item>,
@@ -79,8 +77,12 @@ pub(crate) fn descend<M: Model<Item>, Item>(
     let mut rng = Rng::with_seed(course.seed.into());
     let first_rate = if earlier.is_some() { M::RATE * GENTLY } else { M::RATE };
     let mut weights = earlier.unwrap_or_else(|| M::first_weights(&mut rng));
-    let mut seen = weights.clone();
-    let [mut gradient, mut momentum, mut variance] = [(); 3].map(|()| vec![0f32; weights.len()]);
+    let [mut momentum, mut variance] = [(); 2].map(|()| vec![0f32; weights.len()]);
+    let mut rooms = [(); 2].map(|()| vec![0f32; weights.len() + LINE]);
+    let [seen, gradient] = rooms.each_mut().map(|room| {
+        let start = room.as_ptr().align_offset(4 * LINE);
+        &mut room[start..][..weights.len()]
+    });
     let steps = (course.epochs as usize * samples.len().div_ceil(M::BATCH)) as f32;
     let mut step = 0f32;
     for epoch in 1..=course.epochs {
@@ -91,15 +93,18 @@ pub(crate) fn descend<M: Model<Item>, Item>(
             step += 1.0;
             seen.copy_from_slice(&weights);
             if left < ROUNDED_SHARE {
-                M::round(&mut seen);
+                M::round(seen);
             }
+            M::spread(seen);
             gradient.fill(0.0);
             for sample in batch {
-                loss += f64::from(M::add_gradient(&seen, sample, &mut gradient));
+                loss += f64::from(M::add_gradient(seen, sample, gradient));
             }
+            M::gather(gradient);
             let rate = first_rate * left * left.sqrt() * (step / 100.0).min(1.0);
             let moments = momentum.iter_mut().zip(&mut variance);
-            for ((weight, &slope), (mean, square)) in weights.iter_mut().zip(&gradient).zip(moments)
+            for ((weight, &slope), (mean, square)) in
+                weights.iter_mut().zip(&*gradient).zip(moments)
             {
                 // The tiny terms keep unused rows' moments from becoming slow subnormal numbers.
                 *mean = 0.9 * *mean + 0.1 * slope + 1e-20;

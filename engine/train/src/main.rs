@@ -11,7 +11,7 @@ use ferric_train::generate::{Lesson, generate};
 use ferric_train::retro::{self, Fit, Network};
 use ferric_train::tables::Tables;
 use ferric_train::teacher::Teacher;
-use ferric_train::tune::{knobs_with, spsa};
+use ferric_train::tune::{self, knobs_with, spsa};
 use ferric_train::{Course, desktop, leaves};
 
 const NETWORK: &str = "engine/core/network.bin";
@@ -103,6 +103,9 @@ enum Task {
         /// The level to play at.
         #[arg(long, default_value_t = 4)]
         level: u8,
+        /// Tune the desktop profile instead, at this many nodes a move.
+        #[arg(long, value_name = "NODES", conflicts_with = "level")]
+        desktop: Option<u64>,
         /// Pairs of games to play.
         #[arg(long, default_value_t = 10_000)]
         pairs: u32,
@@ -192,7 +195,11 @@ fn main() -> Result<()> {
                 Ok((tables.to_bytes(), format!("loss {:.6}", tables.loss(samples)?)))
             })?;
         }
-        Task::Tune { level, pairs, from, seed } => {
+        Task::Tune { desktop: Some(nodes), pairs, from, seed, .. } => {
+            let progress = |pair, knobs: &str| println!("{pair}: {knobs}");
+            tune::desktop::spsa(&from, nodes, (pairs, seed), progress)?;
+        }
+        Task::Tune { level, pairs, from, seed, desktop: None } => {
             let level = Level::new(level).context("the level must be from 1 to 8")?;
             spsa(knobs_with(&from)?, level, pairs, seed, |pair, knobs| println!("{pair}: {knobs}"));
         }

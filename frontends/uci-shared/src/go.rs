@@ -45,6 +45,12 @@ impl Request {
         self.level.is_some()
     }
 
+    /// That level's usual nodes.
+    #[doc(hidden)]
+    pub fn level_nodes(&self) -> Option<u32> {
+        self.level.map(Level::nodes)
+    }
+
     /// The same with no level: for analysis.
     pub fn without_level(self) -> Self {
         Self { level: None, ..self }

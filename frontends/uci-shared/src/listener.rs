@@ -7,6 +7,10 @@ pub trait Listener {
     /// The `Seed` option was set.
     fn seed(&mut self, _seed: u16) {}
 
+    /// The `OwnBook` option was set.
+    #[doc(hidden)]
+    fn own_book(&mut self, _is_on: bool) {}
+
     /// A game begins at the engine's position.
     fn game_begins(&mut self, _engine: &Engine) {}
 

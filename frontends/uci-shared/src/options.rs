@@ -71,8 +71,11 @@ impl Session {
                 self.engine.set_seed(seed);
                 listener.seed(seed);
             }
-            (Setting::OwnBook, _) if words.is("true") => self.engine.set_own_book(true),
-            (Setting::OwnBook, _) if words.is("false") => self.engine.set_own_book(false),
+            (Setting::OwnBook, _) if words.is("true") || words.is("false") => {
+                let is_on = words.is("true");
+                self.engine.set_own_book(is_on);
+                listener.own_book(is_on);
+            }
             // The retro profile is the engine on the disks: one thread, and tables of one size.
             (Setting::Hash, Some(1..)) | (Setting::Threads, Some(1)) => {}
             (Setting::Profile, _) => return words.is("retro"),

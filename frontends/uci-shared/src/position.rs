@@ -33,7 +33,11 @@ pub(crate) fn read(
             out.text(" of the list, ");
             out.bytes(words.word());
             out.text(": ");
-            out.line(error.cause());
+            out.line(if words.is("0000") {
+                "a null move is no move of chess"
+            } else {
+                error.cause()
+            });
             return false;
         }
     }

@@ -13,7 +13,8 @@ pub(crate) const LARGEST_IMAGE: usize = 33 << 20;
 
 /// What to print of a disk's saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Saves {
+#[cfg_attr(not(feature = "program"), expect(dead_code))]
+pub(crate) enum Saves {
     /// The newest, as PGN.
     Newest,
     /// Each as PGN, newest first.
@@ -28,12 +29,12 @@ pub fn export(image: &Path) -> Result<String> {
 }
 
 /// Sound saves on a disk image.
-pub fn export_saves(image: &Path, wanted: Saves) -> Result<String> {
+pub(crate) fn export_saves(image: &Path, wanted: Saves) -> Result<String> {
     let read = || -> Result<String> {
-        let slots = ferric_disk::save_slots(&read_at_most(image, LARGEST_IMAGE)?)?;
-        let games = SavedGame::all(&slots)?;
-        if games[0].other_is_damaged {
-            eprintln!("warning: {}: one save is damaged; this is the other", image.display());
+        let bytes = read_at_most(image, LARGEST_IMAGE)?;
+        let games = SavedGame::all(&ferric_disk::save_slots(&bytes)?)?;
+        if games[0].other_is_damaged || ferric_disk::all_slots(&bytes)?.contains(&None) {
+            eprintln!("warning: {}: one save is damaged, and may be the newest", image.display());
         }
         match wanted {
             Saves::Newest => pgn(&games[0]),

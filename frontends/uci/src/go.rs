@@ -1,6 +1,6 @@
 //! A whole `go`, as both profiles are given it.
 
-use ferric_core::{Engine, Move};
+use ferric_core::Color;
 use ferric_uci_shared::Request;
 
 use crate::clock::Clock;
@@ -12,32 +12,38 @@ pub(crate) struct Go {
     pub(crate) clock: Clock,
     pub(crate) infinite: bool,
     pub(crate) pondering: bool,
-    /// The legal moves among those that follow `searchmoves`. If there are none, all are searched.
-    pub(crate) root_moves: Vec<Move>,
+    /// `searchmoves` and the words after it, if it is there.
+    listed: Vec<String>,
 }
 
 impl Go {
     /// Adds to `request` the `words` that the session has left to the host.
-    pub(crate) fn read(
-        request: Request,
-        words: &[String],
-        engine: &mut Engine,
-        overhead: u16,
-        out: &mut Printer,
-    ) -> Self {
+    pub(crate) fn read(request: Request, words: &[String], side: Color, overhead: u16) -> Self {
         let has = |keyword: &str| words.iter().any(|word| word == keyword);
-        let listed = words.iter().skip_while(|word| *word != "searchmoves");
-        let root_moves: Vec<_> =
-            listed.filter_map(|word| engine.parse_move(word.as_bytes()).ok()).collect();
-        if has("searchmoves") && root_moves.is_empty() {
-            writeln!(out, "info string searchmoves names no legal move; searching all");
-        }
         Self {
             request,
-            clock: Clock::read(words, engine.side_to_move(), overhead),
+            clock: Clock::read(words, side, overhead),
             infinite: has("infinite"),
             pondering: has("ponder"),
-            root_moves,
+            listed: words.iter().skip_while(|word| *word != "searchmoves").cloned().collect(),
         }
+    }
+
+    /// Whether it asks for a move to play, and not for analysis. Only then may the book answer.
+    pub(crate) fn is_for_play(&self) -> bool {
+        self.listed.is_empty() && !self.infinite && self.request.mate().is_none()
+    }
+
+    /// The legal moves among those that follow `searchmoves`. If there are none, all are searched.
+    pub(crate) fn root_moves<M>(
+        &self,
+        mut read: impl FnMut(&str) -> Option<M>,
+        out: &mut Printer,
+    ) -> Vec<M> {
+        let moves: Vec<_> = self.listed.iter().filter_map(|word| read(word)).collect();
+        if !self.listed.is_empty() && moves.is_empty() {
+            writeln!(out, "info string searchmoves names no legal move; searching all");
+        }
+        moves
     }
 }

@@ -7,6 +7,8 @@ use ferric_uci_shared::Listener;
 pub(crate) struct Heard {
     /// The `Seed` option.
     pub(crate) seed: u16,
+    /// The `OwnBook` option.
+    pub(crate) own_book: bool,
     /// The game's first position and all its moves. The session keeps too little of its history
     /// for the desktop profile.
     pub(crate) first_fen: String,
@@ -18,6 +20,10 @@ pub(crate) struct Heard {
 impl Listener for Heard {
     fn seed(&mut self, seed: u16) {
         self.seed = seed;
+    }
+
+    fn own_book(&mut self, is_on: bool) {
+        self.own_book = is_on;
     }
 
     fn game_begins(&mut self, engine: &Engine) {

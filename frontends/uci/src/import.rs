@@ -4,24 +4,23 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use ferric_game::saved::new_save;
+use ferric_game::saved::{new_save, order};
 use ferric_pgn::{Games, Sheet};
 
 use crate::export::{LARGEST_IMAGE, read_at_most};
 
 /// What to import, and where to.
-#[derive(Debug)]
-#[cfg_attr(feature = "program", derive(clap::Args))]
-pub struct Import {
+#[derive(Debug, clap::Args)]
+pub(crate) struct Import {
     /// A file of PGN games, or of FEN positions
     file: PathBuf,
     /// A .d64, .d81, .po, .dsk or .atr of Ferric's. It is changed in place.
     image: PathBuf,
     /// Which game or position of the file, counted from 1
-    #[cfg_attr(feature = "program", arg(long, value_name = "N"))]
+    #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
-    /// If the disk holds two saves, write over the older
-    #[cfg_attr(feature = "program", arg(long))]
+    /// If the disk has no free slot, write over its oldest save
+    #[arg(long)]
     replace: bool,
 }
 
@@ -30,6 +29,7 @@ impl Import {
     pub fn run(&self) -> Result<()> {
         let (file, image) = (self.file.display(), self.image.display());
         let sheet = self.read().with_context(|| format!("cannot import {file}"))?;
+        sheet.caution.iter().for_each(|caution| eprintln!("note: {file}: {caution}"));
         self.write(sheet).with_context(|| format!("cannot put {file} on {image}"))
     }
 
@@ -46,13 +46,14 @@ impl Import {
     fn write(&self, sheet: Sheet) -> Result<()> {
         let image = read_at_most(&self.image, LARGEST_IMAGE)?;
         ensure!(image.len() < LARGEST_IMAGE, "the image is larger than any of Ferric's disks");
-        let slots = ferric_disk::save_slots(&image)?;
-        ensure!(
-            slots.len() < 2 || self.replace,
-            "the disk holds two saves; keep them with `ferric export --all`, and add --replace"
-        );
-        let (save, spared) = new_save(sheet, &slots)?;
-        let image = ferric_disk::with_save(&image, &save, spared)?;
+        let slots = ferric_disk::all_slots(&image)?;
+        let free = slots.iter().position(|slot| slot.as_ref().is_some_and(Vec::is_empty));
+        let slots = Vec::from_iter(slots.into_iter().map(Option::unwrap_or_default));
+        let oldest = || order(&slots).pop().or(Some(0)).filter(|_| self.replace);
+        let slot = free.or_else(oldest).context(
+            "the disk has no free slot; keep its saves with `ferric export --all`, and add --replace",
+        )?;
+        let image = ferric_disk::with_save(&image, slot, &new_save(sheet, &slots)?)?;
         Ok(ferric_disk::write_atomically(&self.image, image)?)
     }
 }
@@ -83,7 +84,7 @@ mod tests {
     }
 
     #[test]
-    fn each_kind_of_disk_takes_two_games_and_a_third_only_when_told() {
+    fn each_kind_of_disk_takes_eight_games_and_a_ninth_only_when_told() {
         const POSITION: &str = "r3k3/8/8/3pP3/8/8/8/4K2R w Kq d6 0 30";
         let folder = tempfile::tempdir().unwrap();
         let image = folder.path().join("disk");
@@ -95,14 +96,15 @@ mod tests {
             assert!(export(&image).unwrap().contains(POSITION));
             assert!(export_saves(&image, Saves::All).unwrap().ends_with("2. c4 *\n\n"));
 
+            (0..6).for_each(|_| import(&image, "1. b3 *", 0, false).unwrap());
             let before = fs::read(&image).unwrap();
             assert!(import(&image, "1. f4 *", 0, false).unwrap_err().contains("--replace"));
             assert!(fs::read(&image).unwrap() == before);
             import(&image, "1. f4 *", 0, true).unwrap();
-            assert_eq!(
-                export_saves(&image, Saves::List).unwrap(),
-                "1: Ferric, level 3 v Player, 1 ply, *\n2: Player v Ferric, level 3, 0 plies, *\n"
-            );
+            let list = export_saves(&image, Saves::List).unwrap();
+            assert!(list.starts_with("1: Ferric, level 3 v Player, 1 ply, *\n"), "{list}");
+            assert!(list.ends_with("8: Player v Ferric, level 3, 0 plies, *\n"), "{list}");
+            assert!(export(&image).unwrap().ends_with("1. f4 *\n\n"));
         }
     }
 

@@ -9,8 +9,10 @@ use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 
 use ferric_uci_shared::{Command, LINE_LIMIT, Words};
 
-/// A search looks this many lines ahead, which bounds the memory that input can take.
+/// A search that ends by itself looks this many lines ahead.
 const LOOK_AHEAD: usize = 256;
+/// Any other looks for its `stop` until the lines that wait take this much memory.
+const MOST_BYTES: usize = 64 << 20;
 
 pub(crate) struct Line {
     /// At most one byte over [`LINE_LIMIT`], which is enough for the session to refuse it.
@@ -19,6 +21,15 @@ pub(crate) struct Line {
 }
 
 impl Line {
+    /// Empty if it is not text.
+    pub(crate) fn text(&self) -> String {
+        ferric_text::decode(&self.bytes).unwrap_or_default()
+    }
+
+    fn size(&self) -> usize {
+        size_of::<Self>() + self.bytes.capacity()
+    }
+
     /// Its words, split as the session splits them.
     pub(crate) fn words(&self) -> Vec<String> {
         let mut words = Words::new(self.bytes.iter().copied());
@@ -32,6 +43,9 @@ pub(crate) struct Inbox {
     channel: Receiver<Line>,
     /// Lines that arrived during a search and wait for its end.
     waiting: VecDeque<Line>,
+    /// Their memory, and how many of them hold each command.
+    bytes: usize,
+    counts: [usize; Command::Nothing as usize + 1],
     closed: bool,
 }
 
@@ -39,19 +53,32 @@ impl Inbox {
     pub(crate) fn new(input: impl Read + Send + 'static) -> Self {
         let (sender, channel) = sync_channel(16);
         std::thread::spawn(move || read_lines(input, &sender));
-        Self { channel, waiting: VecDeque::new(), closed: false }
+        Self { channel, waiting: VecDeque::new(), bytes: 0, counts: [0; _], closed: false }
     }
 
     /// Waits for the next line to obey.
     pub(crate) fn next(&mut self) -> Option<Line> {
-        self.waiting.pop_front().or_else(|| self.channel.recv().ok())
+        self.remove(0).or_else(|| self.channel.recv().ok())
     }
 
-    /// Takes in the lines that have arrived.
-    pub(crate) fn gather(&mut self) {
-        while !self.is_exhausted() {
+    fn push(&mut self, line: Line) {
+        self.bytes += line.size();
+        self.counts[line.command as usize] += 1;
+        self.waiting.push_back(line);
+    }
+
+    fn remove(&mut self, index: usize) -> Option<Line> {
+        let line = self.waiting.remove(index)?;
+        self.bytes -= line.size();
+        self.counts[line.command as usize] -= 1;
+        Some(line)
+    }
+
+    /// Takes in the lines that have arrived, for a search that `ends_by_itself` or not.
+    pub(crate) fn gather(&mut self, ends_by_itself: bool) {
+        while !(self.is_exhausted() || ends_by_itself && self.waiting.len() >= LOOK_AHEAD) {
             match self.channel.try_recv() {
-                Ok(line) => self.waiting.push_back(line),
+                Ok(line) => self.push(line),
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => self.closed = true,
             }
@@ -61,7 +88,7 @@ impl Inbox {
     /// Sleeps until one more line arrives, or the input ends.
     pub(crate) fn wait(&mut self) {
         match self.channel.recv() {
-            Ok(line) => self.waiting.push_back(line),
+            Ok(line) => self.push(line),
             Err(_) => self.closed = true,
         }
     }
@@ -69,18 +96,18 @@ impl Inbox {
     /// Removes a `command` that is meant for the running search: one that comes before any `go`.
     pub(crate) fn take(&mut self, command: Command) -> bool {
         let mut ours = self.waiting.iter().take_while(|line| line.command != Command::Go);
-        let index = ours.position(|line| line.command == command);
-        index.and_then(|index| self.waiting.remove(index)).is_some()
+        let index = self.holds(command).then(|| ours.position(|line| line.command == command));
+        index.flatten().and_then(|index| self.remove(index)).is_some()
     }
 
     /// Whether a `command` waits anywhere.
     pub(crate) fn holds(&self, command: Command) -> bool {
-        self.waiting.iter().any(|line| line.command == command)
+        self.counts[command as usize] > 0
     }
 
     /// Whether the running search can hear nothing more.
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.closed || self.waiting.len() >= LOOK_AHEAD
+        self.closed || self.bytes >= MOST_BYTES
     }
 }
 

@@ -11,10 +11,16 @@ mod export;
 mod genfens;
 mod go;
 mod heard;
+#[cfg(feature = "program")]
 mod import;
 mod inbox;
+mod lines;
 mod options;
+mod position;
 mod printer;
+#[cfg(feature = "program")]
+#[doc(hidden)]
+pub mod program;
 mod search;
 mod server;
 mod watch;
@@ -22,5 +28,3 @@ mod watch;
 pub use bench::{BENCH, BenchPosition};
 pub use export::export;
 pub use server::serve;
-#[doc(hidden)]
-pub use {export::Saves, export::export_saves, import::Import};

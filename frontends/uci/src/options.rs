@@ -19,6 +19,9 @@ const EMPTY: &str = "<empty>";
 
 pub(crate) struct Options {
     pub(crate) is_desktop: bool,
+    /// The profile that the program starts in.
+    pub(crate) starts_as_desktop: bool,
+    pub(crate) is_chess960: bool,
     /// Milliseconds.
     pub(crate) overhead: u16,
     pub(crate) lines: u16,
@@ -26,21 +29,16 @@ pub(crate) struct Options {
     elo: u16,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self { is_desktop: false, overhead: 25, lines: 1, limits_strength: false, elo: 1500 }
-    }
-}
-
 /// Answers `uci`.
-pub(crate) fn greet(out: &mut Printer) {
+pub(crate) fn greet(starts_as_desktop: bool, out: &mut Printer) {
     let spin = |default: u16, range: RangeInclusive<u16>| {
         format!("spin default {default} min {} max {}", range.start(), range.end())
     };
-    let (off, default) = (|| "check default false".to_owned(), Options::default());
+    let (off, default) = (|| "check default false".to_owned(), Options::new(starts_as_desktop));
+    let profile = if starts_as_desktop { "desktop" } else { "retro" };
     writeln!(out, "id name Ferric {}\nid author the Ferric project", env!("CARGO_PKG_VERSION"));
     for (name, kind) in [
-        ("Profile", "combo default retro var retro var desktop".to_owned()),
+        ("Profile", format!("combo default {profile} var retro var desktop")),
         ("Level", spin(0, 0..=8)),
         ("OwnBook", off()),
         ("Seed", spin(0, 0..=u16::MAX)),
@@ -51,6 +49,8 @@ pub(crate) fn greet(out: &mut Printer) {
         ("Ponder", off()),
         ("Evaluation", "combo default network var network var classical".to_owned()),
         ("EvalFile", format!("string default {EMPTY}")),
+        ("SyzygyPath", format!("string default {EMPTY}")),
+        ("UCI_Chess960", off()),
         ("UCI_LimitStrength", off()),
         ("UCI_Elo", spin(default.elo, ELO_RANGE)),
     ] {
@@ -60,6 +60,18 @@ pub(crate) fn greet(out: &mut Printer) {
 }
 
 impl Options {
+    pub(crate) fn new(is_desktop: bool) -> Self {
+        Self {
+            is_desktop,
+            starts_as_desktop: is_desktop,
+            is_chess960: false,
+            overhead: 25,
+            lines: 1,
+            limits_strength: false,
+            elo: 1500,
+        }
+    }
+
     /// The rating to play at, if strength is limited.
     pub(crate) fn elo(&self) -> Option<u16> {
         self.limits_strength.then_some(self.elo)
@@ -83,10 +95,12 @@ impl Options {
             "evaluation" => {
                 choice(value, "network", "classical").map(|it| desktop.set_classical(it))
             }
-            "evalfile" => match path_in(&String::from_utf8_lossy(&line.bytes)) {
-                "" | EMPTY => desktop.set_network(None),
-                path => desktop.set_network(Some(Path::new(path))),
-            },
+            "evalfile" => desktop.set_network(path_in(&line.text()).map(Path::new)),
+            "syzygypath" => {
+                desktop.set_tablebases(path_in(&line.text()), out);
+                Ok(())
+            }
+            "uci_chess960" => choice(value, "false", "true").map(|it| self.is_chess960 = it),
             "uci_limitstrength" => {
                 choice(value, "false", "true").map(|it| self.limits_strength = it)
             }
@@ -115,8 +129,9 @@ fn number(value: &str, range: RangeInclusive<u16>) -> Result<u16> {
 }
 
 /// All that follows `value`, with its spaces and accents, and without quotes around it.
-fn path_in(line: &str) -> &str {
+fn path_in(line: &str) -> Option<&str> {
     let at = line.to_ascii_lowercase().find("value").map_or(line.len(), |at| at + "value".len());
     let path = line[at..].trim();
-    path.strip_prefix('"').and_then(|path| path.strip_suffix('"')).unwrap_or(path)
+    let path = path.strip_prefix('"').and_then(|path| path.strip_suffix('"')).unwrap_or(path);
+    Some(path).filter(|path| !["", EMPTY].contains(path))
 }

@@ -16,26 +16,33 @@ use crate::watch::{Ending, Terms, Watch};
 const POLL_NODES: u32 = 1024;
 
 /// Searches as `go` asks, and answers.
-pub(crate) fn go(engine: &mut Engine, go: Go, (inbox, out): (&mut Inbox, &mut Printer)) {
-    let Go { mut request, clock, infinite, pondering, root_moves } = go;
+pub(crate) fn go(
+    engine: &mut Engine,
+    go: Go,
+    lines: u16,
+    (inbox, out): (&mut Inbox, &mut Printer),
+) {
+    let root_moves = go.root_moves(|word| engine.parse_move(word.as_bytes()).ok(), out);
+    let Go { mut request, clock, infinite, pondering, .. } = go;
     let hopeful = request.mate().is_some();
     if infinite || hopeful {
         request = request.without_level();
     }
     let allowance = clock.allowance(request.has_level()).filter(|_| !infinite);
     let (finite, timed) = (request.is_finite(), allowance.is_some());
+    let has_end = finite || timed || hopeful || infinite || pondering;
+    if lines > 1 && !hopeful && engine.legal_moves() > 0 {
+        let terms = Terms { finite, timed, hopeful: !has_end, infinite, pondering };
+        let mut progress = Progress::new(Watch::new(inbox, out, terms), root_moves, allowance);
+        return crate::lines::search(engine, request, lines.into(), &mut progress);
+    }
 
     // With no limit at all, the search runs until `stop`. If none can come, it is done again as on
     // the simulator, from the state that it began in.
-    let before = (!(finite || timed || hopeful || infinite || pondering)).then(|| engine.clone());
+    let before = (!has_end).then(|| engine.clone());
 
-    let mut progress = Progress {
-        root_moves,
-        watch: Watch::new(inbox, out, Terms { finite, timed, hopeful, infinite, pondering }),
-        allowance,
-        next_poll: POLL_NODES,
-        line: Vec::new(),
-    };
+    let watch = Watch::new(inbox, out, Terms { finite, timed, hopeful, infinite, pondering });
+    let mut progress = Progress::new(watch, root_moves, allowance);
     let (mut report, no_mate) = (request.solve(engine, &mut progress))
         .unwrap_or_else(|| (engine.search(request.limits(), &mut progress), 0));
     deny_mate(progress.watch.out, no_mate);
@@ -49,8 +56,8 @@ pub(crate) fn go(engine: &mut Engine, go: Go, (inbox, out): (&mut Inbox, &mut Pr
     answer(out, &report);
 }
 
-struct Progress<'a, 'b> {
-    watch: Watch<'a, 'b>,
+pub(crate) struct Progress<'a, 'b> {
+    pub(crate) watch: Watch<'a, 'b>,
     root_moves: Vec<Move>,
     allowance: Option<Allowance>,
     next_poll: u32,
@@ -58,7 +65,29 @@ struct Progress<'a, 'b> {
     line: Vec<Move>,
 }
 
-impl Progress<'_, '_> {
+impl<'a, 'b> Progress<'a, 'b> {
+    fn new(watch: Watch<'a, 'b>, root_moves: Vec<Move>, allowance: Option<Allowance>) -> Self {
+        Self { watch, root_moves, allowance, next_poll: POLL_NODES, line: Vec::new() }
+    }
+
+    /// Writes an `info` line: with `multipv`, if it has a `place` among several.
+    pub(crate) fn write(&mut self, report: &Report, place: Option<usize>, line: &[Move]) {
+        describe(self.watch.out, report);
+        place.into_iter().for_each(|place| write!(self.watch.out, " multipv {place}"));
+        self.watch.write_speed(report.nodes.into());
+        for (index, next) in line.iter().enumerate() {
+            write!(self.watch.out, "{} {next}", if index == 0 { " pv" } else { "" });
+        }
+        writeln!(self.watch.out);
+    }
+
+    /// An iteration has ended. Ends the search too, if it is too late to begin another.
+    pub(crate) fn consider_ending(&mut self) {
+        if self.is_past(|allowance| allowance.soft) {
+            self.watch.ending.get_or_insert(Ending::Done);
+        }
+    }
+
     fn is_past(&self, limit: fn(Allowance) -> Duration) -> bool {
         self.allowance.map(limit).zip(self.watch.clock()).is_some_and(|(limit, used)| used >= limit)
     }
@@ -87,15 +116,8 @@ impl Observer for Progress<'_, '_> {
     }
 
     fn iteration(&mut self, report: &Report) {
-        describe(self.watch.out, report);
-        self.watch.write_speed(report.nodes.into());
-        for (index, next) in self.line.drain(..).enumerate() {
-            write!(self.watch.out, "{} {next}", if index == 0 { " pv" } else { "" });
-        }
-        writeln!(self.watch.out);
-
-        if self.is_past(|allowance| allowance.soft) {
-            self.watch.ending.get_or_insert(Ending::Done);
-        }
+        let line = std::mem::take(&mut self.line);
+        self.write(report, None, &line);
+        self.consider_ending();
     }
 }

@@ -36,6 +36,12 @@ pub(crate) struct Terms {
     pub(crate) pondering: bool,
 }
 
+impl Terms {
+    fn ends_by_itself(self) -> bool {
+        self.finite || (self.timed && !self.pondering)
+    }
+}
+
 pub(crate) struct Watch<'a, 'b> {
     inbox: &'a mut Inbox,
     pub(crate) out: &'a mut Printer<'b>,
@@ -78,7 +84,7 @@ impl<'a, 'b> Watch<'a, 'b> {
 
     /// Obeys the input that is meant for this search.
     fn listen(&mut self, nodes: u64) {
-        self.inbox.gather();
+        self.inbox.gather(self.terms.ends_by_itself());
         while self.inbox.take(Command::IsReady) {
             writeln!(self.out, "readyok");
             self.out.flush();
@@ -87,10 +93,9 @@ impl<'a, 'b> Watch<'a, 'b> {
         if self.inbox.take(Command::PonderHit) && terms.pondering {
             (terms.pondering, self.clock_started) = (false, Instant::now());
         }
-        let ends_by_itself = terms.finite || (terms.timed && !terms.pondering);
         let must_end = self.inbox.holds(Command::Quit)
             || self.inbox.holds(Command::Stop)
-            || (self.inbox.is_exhausted() && !ends_by_itself);
+            || (self.inbox.is_exhausted() && !terms.ends_by_itself());
         if self.inbox.take(Command::Stop) {
             self.ending = Some(Ending::Stopped);
         } else if must_end {

@@ -194,12 +194,22 @@ fn the_desktop_profile_finds_the_only_mates() {
     for (fen, mate) in
         [("6nb/5Ppk/6pp/8/8/8/8/K7 w - -", "f8=N#"), ("8/8/8/8/4ppp1/4pkp1/8/2N1K2R w K -", "O-O#")]
     {
-        terminal.send(&format!("o{fen}\rw"));
+        terminal.send(&format!("o{fen}\rw "));
         terminal.see(mate);
     }
     terminal.send("s\r").see("Saved the game");
     let saved = std::fs::read_to_string(folder.path().join("ferric.pgn")).unwrap();
     assert!(saved.contains("[White \"Ferric desktop, level 3\"]"), "{saved}");
+}
+
+#[test]
+fn a_review_names_the_better_move_and_tab_brings_back_the_game_that_was_left() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.pgn"), "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0")
+        .unwrap();
+    let mut terminal = Terminal::start(folder.path(), &["a.pgn"]);
+    terminal.see("Qxf7#").send("!,").see("Nf6?? Better was");
+    terminal.send("p1a2a3").see("Tab goes back").send("\t").see("Qxf7#");
 }
 
 #[test]

@@ -17,6 +17,8 @@ use serde_json::Value;
 pub const MARK: &str = "FERRIC_SHIP";
 /// The engine's package and program.
 pub const ENGINE: &str = "ferric";
+/// That package's other program.
+pub const DESKTOP: &str = "ferric-desktop";
 /// All are named in every build of one, so that each library has one set of features.
 const TOOLS: [&str; 6] =
     ["ferric-arena", "ferric-build", "ferric-gate", "ferric-release", "ferric-rig", "ferric-web"];
@@ -101,7 +103,10 @@ impl Shipyard {
         cargo.args(["--locked", "--target", &self.triple]).arg("--target-dir").arg(folder);
         for (name, _) in env::vars_os() {
             let text = name.to_string_lossy();
-            if is_inherited(&text) || text.starts_with("CARGO_PROFILE_") || text.contains("CFLAGS")
+            if is_inherited(&text)
+                || text.starts_with("CARGO_PROFILE_")
+                || text == "FERRIC_NETWORK"
+                || text.contains("CFLAGS")
             {
                 cargo.env_remove(&name);
             }
@@ -111,8 +116,11 @@ impl Shipyard {
 
     /// Builds the engine or one of the tools, with `cargo`, and returns the program's path.
     pub fn build(&self, mut cargo: Command, program: &str) -> Result<PathBuf> {
-        let (profile, packages) =
-            if program == ENGINE { ("release", &[ENGINE][..]) } else { ("tool", &TOOLS[..]) };
+        let (profile, packages) = if [ENGINE, DESKTOP].contains(&program) {
+            ("release", &[ENGINE][..])
+        } else {
+            ("tool", &TOOLS[..])
+        };
         let folder = self.root.join("target/host");
         cargo.current_dir(&self.root).args(["build", "--bin", program, "--profile", profile]);
         self.configure(&mut cargo, &folder, &self.flags);

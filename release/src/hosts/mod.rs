@@ -5,7 +5,7 @@ pub mod parts;
 pub mod trial;
 
 use anyhow::Result;
-use ferric_ship::{ENGINE, Shipyard};
+use ferric_ship::{DESKTOP, ENGINE, Shipyard};
 use serde_json::json;
 
 use crate::checkout::Checkout;
@@ -13,6 +13,7 @@ use crate::format::{self, Files, archive};
 use crate::report;
 
 pub const TOOL: &str = "ferric-release";
+/// The packages in a zip. The engine's has a second program, `DESKTOP`.
 pub const PROGRAMS: [&str; 2] = [ENGINE, TOOL];
 pub const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 pub const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
@@ -43,7 +44,7 @@ pub fn native(checkout: &Checkout) -> Result<(String, Vec<u8>)> {
 
 fn zip(checkout: &Checkout, shipyard: &Shipyard) -> Result<(String, Vec<u8>)> {
     let (triple, mut files) = (&shipyard.triple, Files::new());
-    for program in PROGRAMS {
+    for program in PROGRAMS.into_iter().chain([DESKTOP]) {
         let path = shipyard.build(checkout.command("cargo"), program)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         files.insert(name, format::read_file(&path)?);

@@ -8,15 +8,13 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::cross::{self, ARM, WINDOWS};
-use super::{ENGINE, TOOL, zip_name};
+use super::{DESKTOP, ENGINE, TOOL, zip_name};
 use crate::build::{self, step};
 use crate::checkout::Checkout;
 use crate::command;
 use crate::format::manifest::Manifest;
 use crate::format::statement::{Origin, Provenance};
 use crate::format::{self, Files, MANIFEST, archive};
-
-const PROFILES: [&str; 2] = ["retro", "desktop"];
 
 /// Rust's `std` takes its random numbers from a library that Wine 8 lacks.
 const BCRYPT: &str = "int __stdcall SystemFunction036(void *, unsigned long);
@@ -113,13 +111,12 @@ impl Unpacked {
                 .current_dir(&self.folder);
             command::converse(&mut cc, BCRYPT).context("cannot build Wine's missing library")?;
         }
-        let bench = |profile| {
-            let option = format!("setoption name Profile value {profile}");
-            let said = command::read(self.command(ENGINE).args([&option, "bench"]))?;
+        let bench = |program| {
+            let said = command::read(self.command(program).arg("bench"))?;
             let nodes = said.lines().last().and_then(|line| line.split(' ').next()?.parse().ok());
             nodes.with_context(|| format!("`ferric bench` gave no count:\n{said}"))
         };
-        let counts = PROFILES.into_iter().map(bench).collect::<Result<_>>()?;
+        let counts = [ENGINE, DESKTOP].into_iter().map(bench).collect::<Result<_>>()?;
         let verify =
             |folder| self.command(TOOL).args(["verify", folder]).current_dir(releases).output();
         let (whole, damaged) = (verify("whole")?, verify("damaged")?);

@@ -1,21 +1,25 @@
 //! King and pawn against king, exactly: a bitbase that is computed when it is first needed.
 
-use std::sync::LazyLock;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square};
 use cozy_chess::{get_king_moves, get_pawn_attacks};
+use once_cell::race::OnceBox;
 
 /// For each square of the pawn's king, the squares on which the bare king loses.
 type Losses = [BitBoard; 64];
 
 /// By the square of a white pawn, and then by the side to move.
-static BITBASE: LazyLock<Vec<[Losses; 2]>> = LazyLock::new(|| {
+static BITBASE: OnceBox<Vec<[Losses; 2]>> = OnceBox::new();
+
+fn solve_all() -> Vec<[Losses; 2]> {
     let mut bitbase = vec![[[BitBoard::EMPTY; 64]; 2]; 56];
     for &pawn in Square::ALL[8..56].iter().rev() {
         bitbase[pawn as usize] = solve(pawn, &bitbase);
     }
     bitbase
-});
+}
 
 /// Whether the pawn wins, on a board that holds nothing else but the kings.
 pub(super) fn wins(board: &Board) -> bool {
@@ -23,7 +27,8 @@ pub(super) fn wins(board: &Board) -> bool {
     let owner = if board.colors(Color::White).has(pawn) { Color::White } else { Color::Black };
     let [pawn, guard, enemy] =
         [pawn, board.king(owner), board.king(!owner)].map(|square| square.relative_to(owner));
-    BITBASE[pawn as usize][usize::from(board.side_to_move() != owner)][guard as usize].has(enemy)
+    let bitbase = BITBASE.get_or_init(|| Box::new(solve_all()));
+    bitbase[pawn as usize][usize::from(board.side_to_move() != owner)][guard as usize].has(enemy)
 }
 
 /// The squares that a king on one of `squares` can step to.

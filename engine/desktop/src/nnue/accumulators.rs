@@ -1,11 +1,14 @@
 //! Each ply's lanes, brought up to date only when a position is evaluated.
 
-use cozy_chess::{Color, File, Piece, Square};
+use alloc::vec::Vec;
+
+use cozy_chess::{BitBoard, Color, File, Piece, Square};
 
 use super::Network;
-use super::kernels::{self, Lanes, adjust};
-use super::shape::{LANE_ONE, LANES, OUTPUT_ONE, ROWS, SCALE, bucket_of};
+use super::kernels::{Lanes, adjust, toggle, weigh};
+use super::shape::{LANE_ONE, LANES, OUTPUT_ONE, PLACE_ROWS, PLACES, SCALE, bucket_of, place_of};
 use crate::position::{Change, Placed, Position, kind_of};
+use crate::processor::Processor;
 
 #[derive(Clone)]
 struct Ply {
@@ -16,10 +19,19 @@ struct Ply {
     change: Option<Change>,
 }
 
+/// The last position that was counted afresh in one view, and the sum of its rows.
+#[derive(Clone)]
+struct Counted {
+    kinds: [BitBoard; 12],
+    lanes: Lanes,
+}
+
+/// The lanes along a line, for one network.
 pub(crate) struct Accumulators {
     plies: Vec<Ply>,
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    avx2: bool,
+    /// By the view's number.
+    counted: Vec<Counted>,
+    processor: Processor,
 }
 
 /// How one side sees the board.
@@ -29,36 +41,43 @@ struct View<'a> {
     side: Color,
     /// The bits that it turns over in a square's number.
     turn: usize,
+    place: usize,
 }
 
 impl<'a> View<'a> {
     #[inline(always)]
     fn new(network: &'a Network, side: Color, king: Square) -> Self {
-        let mirror = if king.file() < File::E { 7 } else { 0 };
-        Self { network, side, turn: (56 * side as usize) ^ mirror }
+        let turn = (56 * side as usize) ^ if king.file() < File::E { 7 } else { 0 };
+        Self { network, side, turn, place: place_of(king as usize ^ turn) }
+    }
+
+    #[inline(always)]
+    fn number(self) -> usize {
+        4 * self.place + (self.turn & 1) + 2 * self.side as usize
     }
 
     #[inline(always)]
     fn row(self, (kind, square): Placed) -> &'a Lanes {
-        let row = usize::from(kind) * 64 + self.side as usize * (ROWS / 2);
-        &self.network.rows[row % ROWS + (square as usize ^ self.turn)]
+        let row = (usize::from(kind) * 64 + self.side as usize * (PLACE_ROWS / 2)) % PLACE_ROWS;
+        &self.network.rows[self.place * PLACE_ROWS + row + (square as usize ^ self.turn)]
     }
 
-    /// Whether a move takes this side's king across the middle, which turns the view over.
+    /// Whether this side's king had another view before a move.
     #[inline(always)]
-    fn is_turned_by(self, change: &Change) -> bool {
+    fn began_with(self, change: &Change) -> bool {
         usize::from(change.left.0) == kind_of(self.side, Piece::King)
-            && (change.left.1.file() < File::E) != (change.reached.1.file() < File::E)
+            && Self::new(self.network, self.side, change.left.1).number() != self.number()
     }
 
     #[inline(always)]
-    fn recount(self, position: &Position) -> Lanes {
-        let mut lanes = self.network.bias;
-        for square in position.board.occupied() {
-            let row = self.row((position.kind_on(square) as u8, square));
-            adjust(&lanes.clone(), [row], [], &mut lanes);
+    fn recount(self, position: &Position, counted: &mut Counted, to: &mut Lanes) {
+        for (kind, known) in counted.kinds.iter_mut().enumerate() {
+            let now = position.board.colored_pieces(Color::index(kind / 6), Piece::index(kind % 6));
+            for square in core::mem::replace(known, now) ^ now {
+                toggle(&mut counted.lanes, self.row((kind as u8, square)), now.has(square));
+            }
         }
-        lanes
+        adjust(&counted.lanes, [&self.network.bias], [], to);
     }
 
     #[inline(always)]
@@ -76,9 +95,11 @@ impl<'a> View<'a> {
 }
 
 impl Accumulators {
-    pub fn new(deepest_ply: usize) -> Self {
-        let ply = Ply { lanes: [Lanes([0; LANES]); 2], is_current: [false; 2], change: None };
-        Self { plies: vec![ply; deepest_ply + 1], avx2: kernels::has_avx2() }
+    pub fn new(deepest_ply: usize, processor: Processor) -> Self {
+        let lanes = Lanes([0; LANES]);
+        let ply = Ply { lanes: [lanes; 2], is_current: [false; 2], change: None };
+        let counted = vec![Counted { kinds: [BitBoard::EMPTY; 12], lanes }; 4 * PLACES];
+        Self { plies: vec![ply; deepest_ply + 1], counted, processor }
     }
 
     /// Notes that `ply` holds a new position, which `change` made from the one before.
@@ -91,35 +112,21 @@ impl Accumulators {
     /// The score for the side to move in `position`, which is the one at `ply`.
     #[inline]
     pub fn evaluate(&mut self, network: &Network, position: &Position, ply: usize) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            // SAFETY: the processor has said that it has AVX2.
-            return unsafe { self.evaluate_avx2(network, position, ply) };
-        }
-        self.evaluate_with(kernels::weigh, network, position, ply)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn evaluate_avx2(&mut self, network: &Network, position: &Position, ply: usize) -> i32 {
-        self.evaluate_with(|a, b| kernels::weigh_avx2(a, b), network, position, ply)
+        self.processor.run(
+            #[inline(always)]
+            || self.evaluate_here(network, position, ply),
+        )
     }
 
     #[inline(always)]
-    fn evaluate_with(
-        &mut self,
-        weigh: impl Fn(&Lanes, &Lanes) -> i32,
-        network: &Network,
-        position: &Position,
-        ply: usize,
-    ) -> i32 {
+    fn evaluate_here(&mut self, network: &Network, position: &Position, ply: usize) -> i32 {
         let output = &network.outputs[bucket_of(position.board.occupied().len() as usize)];
         let mut sum = 0;
         for (side, weights) in [position.us(), !position.us()].into_iter().zip(&output.weights) {
             self.catch_up(View::new(network, side, position.board.king(side)), position, ply);
-            sum += weigh(&self.plies[ply].lanes[side as usize], weights);
+            sum += i64::from(weigh(&self.plies[ply].lanes[side as usize], weights));
         }
-        let sum = i64::from(sum / LANE_ONE + output.constant);
+        let sum = sum / i64::from(LANE_ONE) + i64::from(output.constant);
         (sum * i64::from(SCALE) / i64::from(LANE_ONE * OUTPUT_ONE)) as i32
     }
 
@@ -128,10 +135,10 @@ impl Accumulators {
         let side = view.side as usize;
         let mut known = ply;
         while !self.plies[known].is_current[side] {
-            if known == 0 || self.plies[known].change.as_ref().is_some_and(|c| view.is_turned_by(c))
-            {
-                self.plies[ply].lanes[side] = view.recount(position);
-                self.plies[ply].is_current[side] = true;
+            if known == 0 || self.plies[known].change.as_ref().is_some_and(|c| view.began_with(c)) {
+                let ply = &mut self.plies[ply];
+                view.recount(position, &mut self.counted[view.number()], &mut ply.lanes[side]);
+                ply.is_current[side] = true;
                 return;
             }
             known -= 1;
@@ -152,19 +159,19 @@ mod tests {
 
     #[test]
     fn late_updates_on_either_path_equal_a_portable_recount() {
-        if !kernels::has_avx2() {
+        if !crate::has_avx2() {
             println!("SKIPPED: the AVX2 path is not compared, since this processor lacks it");
         }
         let (network, mut rng) = (Network::built_in(), fastrand::Rng::with_seed(1));
-        let portable = || Accumulators { avx2: false, ..Accumulators::new(MAX_PLY) };
-        let (mut paths, mut fresh) = ([Accumulators::new(MAX_PLY), portable()], portable());
+        let mut paths =
+            [Processor::this(), Processor::PLAIN].map(|it| Accumulators::new(MAX_PLY, it));
         for game in random_games(40) {
             let mut change = None;
             for (ply, (position, chosen)) in game.iter().take(MAX_PLY).enumerate() {
                 paths.iter_mut().for_each(|path| path.enter(ply, change));
                 change = Some(position.change(*chosen));
                 if rng.u8(..3) == 0 {
-                    fresh.enter(0, None);
+                    let mut fresh = Accumulators::new(0, Processor::PLAIN);
                     let scores =
                         paths.each_mut().map(|path| path.evaluate(&network, position, ply));
                     assert_eq!(scores, [fresh.evaluate(&network, position, 0); 2]);

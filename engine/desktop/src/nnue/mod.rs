@@ -1,35 +1,39 @@
-//! The network: 768 inputs, seen from both sides, a squared clipped activation, and output buckets.
+//! The network: pieces on squares, seen from both sides, a squared clipped activation, and output
+//! buckets.
 //!
-//! Each side sees the board from its own end, mirrored so that its king is on the king's side.
+//! Each side sees the board from its own end, mirrored so that its king is on the king's side. The
+//! place of that king chooses among four sets of rows.
 
 mod accumulators;
+pub(crate) mod file;
 mod kernels;
 pub(crate) mod shape;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+
+use once_cell::race::OnceBox;
 
 pub(crate) use accumulators::Accumulators;
+use file::weights_in;
 use kernels::Lanes;
-pub use kernels::has_avx2;
-use shape::{BUCKETS, FILE_MAGIC, LANES, MOST_OUTPUT, ROWS, WEIGHTS};
-
-const FILE_BYTES: usize = FILE_MAGIC.len() + 2 * WEIGHTS + 4;
+use shape::{BUCKETS, LANES, MOST_OUTPUT, ROWS};
 
 /// Why a file is not a network.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum NetworkError {
     /// It cannot be read.
+    #[cfg(not(target_arch = "wasm32"))]
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// It is some other kind of file.
-    #[error("it is not a version 1 network of the desktop profile; `./x train desktop` makes one")]
+    #[error(
+        "it is not a version 1 or 2 network of the desktop profile; `./x train desktop` makes one"
+    )]
     Foreign,
     /// It was cut short, or has grown.
-    #[error("it is not {FILE_BYTES} bytes long; copy it again")]
+    #[error("it is not as many bytes long as its version is; copy it again")]
     Length,
     /// Its bytes have changed.
     #[error("it fails its checksum; copy it again")]
@@ -55,40 +59,32 @@ pub struct Network {
 impl Network {
     /// The network that is built into the program.
     pub fn built_in() -> Arc<Self> {
-        static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            let network = Network::from_bytes(include_bytes!("../../network.bin"));
-            Arc::new(network.expect("the built-in network is sound"))
-        });
-        NETWORK.clone()
+        static NETWORK: OnceBox<Arc<Network>> = OnceBox::new();
+        let read = || {
+            let network = Network::from_bytes(include_bytes!(env!("NETWORK")));
+            Box::new(Arc::new(network.expect("the built-in network is sound")))
+        };
+        NETWORK.get_or_init(read).clone()
     }
 
     /// Reads a network's file.
-    pub fn read(path: &Path) -> Result<Self, NetworkError> {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn read(path: &std::path::Path) -> Result<Self, NetworkError> {
+        use std::io::Read;
         let mut bytes = Vec::new();
-        File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        std::fs::File::open(path)?.take(file::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
     /// Reads the bytes of a network's file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        if !bytes.starts_with(FILE_MAGIC) {
-            return Err(NetworkError::Foreign);
-        }
-        if bytes.len() != FILE_BYTES {
-            return Err(NetworkError::Length);
-        }
-        let (body, checksum) = bytes.split_at(FILE_BYTES - 4);
-        if crc32fast::hash(body).to_le_bytes() != checksum {
-            return Err(NetworkError::Checksum);
-        }
-        let words = body[FILE_MAGIC.len()..].as_chunks().0;
-        let word = |at: usize| i16::from_le_bytes(words[at]);
-        let lanes = |at: usize| Lanes(std::array::from_fn(|lane| word(at + lane)));
-        let outputs = std::array::from_fn(|bucket| {
+        let words = weights_in(bytes)?;
+        let lanes = |at: usize| Lanes(*words[at..].first_chunk().expect("the length was checked"));
+        let outputs = core::array::from_fn(|bucket| {
             let at = (ROWS + 1) * LANES + bucket * (2 * LANES + 1);
             Output {
                 weights: [lanes(at), lanes(at + LANES)],
-                constant: word(at + 2 * LANES).into(),
+                constant: words[at + 2 * LANES].into(),
             }
         });
         let mut weights =
@@ -109,7 +105,8 @@ mod tests {
     #[test]
     fn a_wrong_or_damaged_file_is_refused_with_its_cause() {
         let error = |bytes: &[u8]| Network::from_bytes(bytes).err().map(|error| error.to_string());
-        let sound = shape::to_file(&vec![3; WEIGHTS]);
+        let weights = weights_in(include_bytes!("../../network.bin")).unwrap().len();
+        let sound = file::to_file(&vec![3; weights]);
         let mut changed = sound.clone();
         changed[999] ^= 1;
         assert_eq!(error(&sound), None);
@@ -119,7 +116,7 @@ mod tests {
             (&sound[..5000], "bytes long"),
             (&[&sound[..], b"\n"].concat(), "bytes long"),
             (&changed, "checksum"),
-            (&shape::to_file(&vec![128; WEIGHTS]), "beyond 127"),
+            (&file::to_file(&vec![128; weights]), "beyond 127"),
         ] {
             assert!(error(bytes).unwrap().contains(cause), "{cause}");
         }

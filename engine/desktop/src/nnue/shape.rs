@@ -1,15 +1,13 @@
-//! The network's sizes and scales, and its file.
-//!
-//! The file is [`FILE_MAGIC`], the weights as little-endian 16-bit words, and a CRC-32 of all that.
-//! The weights are the rows, the bias, and for each bucket the outputs of the mover's lanes, those
-//! of the other side's, and a constant.
+//! The network's sizes and scales.
 
-/// The first bytes of a network's file.
-pub const FILE_MAGIC: &[u8] = b"ferric-nnue 1\n";
-/// A row for each of the viewer's roles and then the enemy's, on each square.
-pub const ROWS: usize = 768;
+/// The places of the viewer's king that have rows of their own.
+pub const PLACES: usize = 4;
+/// The rows of one place: the viewer's roles and then the enemy's, on each square.
+pub const PLACE_ROWS: usize = 768;
+/// All rows.
+pub const ROWS: usize = PLACES * PLACE_ROWS;
 /// The width of each side's accumulator.
-pub const LANES: usize = 128;
+pub const LANES: usize = 256;
 /// Sets of output weights.
 pub const BUCKETS: usize = 8;
 /// The value of a lane that is fully on.
@@ -20,19 +18,19 @@ pub const OUTPUT_ONE: i32 = 64;
 pub const MOST_OUTPUT: i16 = 127;
 /// The centipawns that an output of 1 stands for.
 pub const SCALE: i32 = 200;
-/// The number of weights.
-pub const WEIGHTS: usize = (ROWS + 1) * LANES + BUCKETS * (2 * LANES + 1);
 
 /// The bucket of a position with this many pieces, kings included.
 pub const fn bucket_of(pieces: usize) -> usize {
     (pieces - 1) / 4
 }
 
-/// The file that holds these weights.
-#[cfg(any(test, feature = "train"))]
-pub fn to_file(weights: &[i16]) -> Vec<u8> {
-    let mut bytes = FILE_MAGIC.to_vec();
-    bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+/// The place of a king on this square, counted from its own end: castled, elsewhere on the first
+/// rank, on the second, or further up.
+pub const fn place_of(king: usize) -> usize {
+    match king {
+        0 | 1 | 6 | 7 => 0,
+        2..6 => 1,
+        8..16 => 2,
+        _ => 3,
+    }
 }

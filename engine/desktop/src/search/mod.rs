@@ -1,6 +1,7 @@
 //! The search: a job that all threads share, and a worker for each.
 
 mod history;
+pub(crate) mod knobs;
 mod node;
 mod picker;
 mod quiesce;
@@ -8,19 +9,23 @@ mod root;
 mod selective;
 mod solver;
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicBool, AtomicU64};
+use core::time::Duration;
 
-use history::{History, Played};
+use history::{Context, History, Played};
 
 use crate::ending::{is_book_draw, is_drawn};
 use crate::nnue::Accumulators;
 use crate::position::{Packed, Position};
+use crate::processor::Processor;
 use crate::score::{MAX_PLY, MOST_EVALUATED, mated_at};
 use crate::table::Table;
-use crate::{Evaluation, Game, Limits, Observer};
+use crate::tablebase::{Advice, Tablebases};
+use crate::threats::Threats;
+use crate::{Engine, Evaluation, Game, Limits, Observer};
 
 /// A thread looks at the clock, the observer and the other threads once in this many nodes.
 const POLL_NODES: u64 = 1024;
@@ -33,25 +38,47 @@ pub(crate) struct Job {
     limits: Limits,
     evaluation: Evaluation,
     table: Arc<Table>,
-    started: Instant,
+    /// The legal moves that the limits and the tablebases allow.
+    root_moves: Vec<Packed>,
+    /// The root's score by the tablebases. If there is one, the search does not probe them.
+    known_score: Option<i32>,
+    tablebases: Option<Arc<Tablebases>>,
+    #[cfg(not(target_arch = "wasm32"))]
+    started: std::time::Instant,
     stopped: AtomicBool,
     /// The nodes that the threads have told of.
     nodes: AtomicU64,
 }
 
 impl Job {
-    pub fn new(game: &Game, limits: &Limits, evaluation: &Evaluation, table: &Arc<Table>) -> Self {
+    pub fn new(game: &Game, limits: &Limits, engine: &Engine) -> Self {
+        #[cfg(not(target_arch = "wasm32"))]
+        let started = std::time::Instant::now();
+        let mut root_moves = game.position.legal_moves();
+        if root_moves.iter().any(|legal| limits.root_moves.contains(&legal.unpack())) {
+            root_moves.retain(|legal| limits.root_moves.contains(&legal.unpack()));
+        }
+        // A weakened engine does without them, and the solver must try every move.
+        let is_full = limits.elo.is_none() && limits.mate.is_none();
+        let tablebases = engine.tablebases.clone().filter(|_| is_full);
+        let advice = tablebases.as_ref().and_then(|tables| tables.advise(game, &root_moves));
+        let known_score = advice.as_ref().map(|advice| advice.score);
         Self {
             game: game.clone(),
             limits: limits.clone(),
-            evaluation: evaluation.clone(),
-            table: table.clone(),
-            started: Instant::now(),
+            evaluation: engine.evaluation.clone(),
+            table: engine.table.clone(),
+            root_moves: advice.map_or(root_moves, |Advice { moves, .. }| moves),
+            known_score,
+            tablebases: tablebases.filter(|_| known_score.is_none()),
+            #[cfg(not(target_arch = "wasm32"))]
+            started,
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
         }
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
     }
@@ -69,11 +96,14 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub fn new() -> Self {
-        Self { history: History::new(), accumulators: Accumulators::new(MAX_PLY) }
+        Self {
+            history: History::new(),
+            accumulators: Accumulators::new(MAX_PLY, Processor::this()),
+        }
     }
 
     pub fn forget(&mut self) {
-        self.history = History::new();
+        *self = Self::new();
     }
 }
 
@@ -84,6 +114,10 @@ struct Frame {
     standing: Option<i32>,
     /// The move being searched.
     played: Played,
+    /// Its place in the history of quiet moves, if it is one.
+    slot: Option<usize>,
+    /// The plies by which it is reduced.
+    reduction: i32,
     /// The last quiet move that gave a cutoff at this ply.
     killer: Packed,
     /// The move that a search for singularity leaves out.
@@ -100,6 +134,7 @@ struct Search<'a, 'b> {
     table: &'a Table,
     history: &'a mut History,
     accumulators: &'a mut Accumulators,
+    processor: Processor,
     /// Only the main thread has one.
     observer: Option<&'a mut (dyn Observer + 'b)>,
     frames: [Frame; MAX_PLY + 3],
@@ -110,6 +145,7 @@ struct Search<'a, 'b> {
     /// The solver has shown that there is no mate in this many moves.
     no_mate_within: u8,
     nodes: u64,
+    table_hits: u64,
     /// The nodes that the job has been told of.
     told: u64,
     next_poll: u64,
@@ -129,7 +165,7 @@ impl Search<'_, '_> {
 
     /// Tells the job of this thread's nodes, and returns those of all threads.
     fn tell_nodes(&mut self) -> u64 {
-        let news = self.nodes - std::mem::replace(&mut self.told, self.nodes);
+        let news = self.nodes - core::mem::replace(&mut self.told, self.nodes);
         self.job.nodes.fetch_add(news, Relaxed) + news
     }
 
@@ -147,7 +183,11 @@ impl Search<'_, '_> {
     }
 
     fn clock(&self) -> Option<Duration> {
-        self.observer.as_ref()?.clock(self.job.started.elapsed())
+        #[cfg(not(target_arch = "wasm32"))]
+        let elapsed = self.job.started.elapsed();
+        #[cfg(target_arch = "wasm32")]
+        let elapsed = Duration::ZERO;
+        self.observer.as_ref()?.clock(elapsed)
     }
 
     /// Makes a legal move, and returns the position after it. [`Self::leave`] takes it back.
@@ -155,12 +195,19 @@ impl Search<'_, '_> {
     fn enter(&mut self, position: &Position, ply: usize, chosen: Packed) -> Position {
         let change = position.change(chosen);
         let next = position.after_change(chosen, &change);
-        self.table.prefetch(next.key);
         self.accumulators.enter(ply + 1, Some(change));
-        self.frames[ply].played = Played::new(position, chosen);
+        self.descend([position, &next], ply, Played::new(position, chosen));
+        next
+    }
+
+    /// What a move and a pass have in common.
+    #[inline(always)]
+    fn descend(&mut self, [position, next]: [&Position; 2], ply: usize, played: Played) {
+        self.table.prefetch(next.key);
+        let frame = &mut self.frames[ply];
+        (frame.played, frame.slot, frame.reduction) = (played, None, 0);
         self.keys.push(position.key);
         self.count_node();
-        next
     }
 
     #[inline]
@@ -169,7 +216,7 @@ impl Search<'_, '_> {
     }
 
     /// The score of a position that the rules have ended, or that lies too deep to search.
-    #[inline]
+    #[inline(always)]
     fn verdict(&mut self, position: &Position, ply: usize) -> Option<i32> {
         let clock = position.board.halfmove_clock();
         if clock >= FIFTY_MOVES {
@@ -194,13 +241,13 @@ impl Search<'_, '_> {
         (ply >= MAX_PLY).then(|| self.evaluate(position, ply))
     }
 
-    #[inline]
+    #[inline(always)]
     fn evaluate(&mut self, position: &Position, ply: usize) -> i32 {
         self.job.evaluation.at(position, self.accumulators, ply)
     }
 
     /// An evaluation, faded as the fifty-move rule nears, and corrected by what searches have found.
-    #[inline]
+    #[inline(always)]
     fn correct(&self, position: &Position, ply: usize, evaluation: i32) -> i32 {
         let faded = evaluation * (256 - i32::from(position.board.halfmove_clock())) / 256;
         if is_book_draw(&position.board, evaluation) {
@@ -210,10 +257,16 @@ impl Search<'_, '_> {
         (faded + correction).clamp(-MOST_EVALUATED, MOST_EVALUATED)
     }
 
-    /// The last move and the one before it.
-    #[inline]
-    fn before(&self, ply: usize) -> [Played; 2] {
-        [1, 2].map(|back| ply.checked_sub(back).map_or(Played::NONE, |ply| self.frames[ply].played))
+    /// The moves of one, two and four plies ago.
+    #[inline(always)]
+    fn before(&self, ply: usize) -> [Played; 3] {
+        let played = |back| ply.checked_sub(back).map_or(Played::NONE, |it| self.frames[it].played);
+        [played(1), played(2), played(4)]
+    }
+
+    #[inline(always)]
+    fn context(&self, position: &Position, ply: usize) -> Context {
+        Context { before: self.before(ply), threats: Threats::of(position) }
     }
 
     /// Makes this ply's line `first`, and then the next ply's line.

@@ -3,6 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::Search;
+use super::history::Context;
+use super::knobs::Knob::{self, *};
+use super::knobs::knob;
 use super::picker::Picker;
 use super::quiesce::better_guess;
 use crate::position::{Packed, Position};
@@ -21,6 +24,9 @@ pub(super) struct Node<'a> {
     pub entry: Option<Entry>,
     /// The corrected evaluation, unless the side to move is in check.
     pub standing: Option<i32>,
+    /// How far the correction moved it.
+    pub doubt: i32,
+    pub context: &'a Context,
     /// Whether it stands better than two plies ago.
     pub improving: bool,
     /// Whether it lies, or once lay, on the principal variation.
@@ -37,7 +43,29 @@ impl Node<'_> {
 
 impl Search<'_, '_> {
     /// Searches the position just entered. `PV` says that the window may be open.
+    #[inline(always)]
     pub(super) fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        depth: i32,
+        window: (i32, i32),
+        cuts: bool,
+    ) -> i32 {
+        if self.stopped {
+            return 0;
+        }
+        if depth <= 0 {
+            return self.quiesce::<PV>(position, ply, window.0, window.1);
+        }
+        self.processor.run(
+            #[inline(always)]
+            move || self.search_here::<PV>(position, ply, depth, window, cuts),
+        )
+    }
+
+    #[inline(always)]
+    fn search_here<const PV: bool>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -45,13 +73,7 @@ impl Search<'_, '_> {
         (alpha, beta): (i32, i32),
         cuts: bool,
     ) -> i32 {
-        // 1. Leave the horizon to quiescence, and see whether the rules or a nearer mate decide.
-        if self.stopped {
-            return 0;
-        }
-        if depth <= 0 {
-            return self.quiesce::<PV>(position, ply, alpha, beta);
-        }
+        // 1. See whether the rules or a nearer mate decide.
         if PV {
             self.frames[ply].line.clear();
         }
@@ -63,7 +85,7 @@ impl Search<'_, '_> {
             return alpha;
         }
 
-        // 2. The hash table may settle it.
+        // 2. The hash table or a tablebase may settle it.
         let whole = self.frames[ply].excluded == Packed::NONE;
         let entry = self.table.probe(position.key, ply).filter(|_| whole);
         if !PV
@@ -71,6 +93,10 @@ impl Search<'_, '_> {
             && position.board.halfmove_clock() < 90
         {
             return entry.score;
+        }
+        if let Some(score) = self.job.tablebases.as_ref().and_then(|it| it.score(position, ply)) {
+            self.table_hits += 1;
+            return score;
         }
 
         // 3. Evaluate.
@@ -82,7 +108,11 @@ impl Search<'_, '_> {
             });
         }
         let standing = self.frames[ply].standing;
-        let earlier = ply.checked_sub(2).and_then(|ply| self.frames[ply].standing);
+        let back = |plies| ply.checked_sub(plies).and_then(|ply: usize| self.frames[ply].standing);
+        let earlier = back(2).or_else(|| back(4));
+        let depth = depth + if whole { self.look_back::<PV>(ply, depth) } else { 0 };
+        let doubt = standing.filter(|_| whole).map_or(0, |it| (it - evaluation).abs().min(150));
+        let context = &self.context(position, ply);
         let (improving, principal) = (standing > earlier, PV || entry.is_some_and(|e| e.principal));
         let mut node = Node {
             position,
@@ -93,6 +123,8 @@ impl Search<'_, '_> {
             cuts,
             entry,
             standing,
+            doubt,
+            context,
             improving,
             principal,
             seen: 0,
@@ -132,18 +164,34 @@ impl Search<'_, '_> {
             && (best == Packed::NONE || position.is_quiet(best))
             && better_guess(standing, Some(result)) == score
         {
-            self.history.learn_error(position, self.before(ply), score - standing, node.depth);
+            self.history.learn_error(position, context.before, score - standing, node.depth);
         }
         score
+    }
+
+    /// Learns from what the last move did to the evaluation. If that move was reduced, it returns
+    /// the plies by which this was too much, or too little.
+    #[inline(always)]
+    fn look_back<const PV: bool>(&mut self, ply: usize, depth: i32) -> i32 {
+        let (last, now) = (&self.frames[ply - 1], &self.frames[ply]);
+        let Some(gain) = last.standing.zip(now.standing).map(|(then, now)| -now - then) else {
+            return 0;
+        };
+        if let Some(slot) = last.slot {
+            self.history.reward_slot(slot, knob(Swing) * (gain + 25).clamp(-100, 100));
+        }
+        i32::from(last.reduction >= 3 && gain > 0)
+            - i32::from(!PV && last.reduction >= 1 && depth >= 2 && gain < -knob(Hindsight))
     }
 
     /// The node's score, and the move that last raised alpha.
     #[inline(always)]
     fn search_moves<const PV: bool>(&mut self, node: &mut Node) -> (i32, Packed) {
-        let (position, ply, before) = (node.position, node.ply, self.before(node.ply));
+        let (position, ply, context) = (node.position, node.ply, node.context);
         let excluded = self.frames[ply].excluded;
-        let early = [node.hash_move(), self.frames[ply].killer, *self.history.counter(before[0])];
-        let mut picker = Picker::new(early, before);
+        let counter = *self.history.counter(context.before[0]);
+        let early = [node.hash_move(), self.frames[ply].killer, counter];
+        let mut picker = Picker::new(early, context, self.processor);
         let mut failures = ArrayVec::<Packed, 32>::new();
         let (mut best_score, mut best) = (-INFINITE, Packed::NONE);
         // A cramped side may save itself by giving its last piece away.
@@ -154,7 +202,7 @@ impl Search<'_, '_> {
             }
             node.seen += 1;
             let history =
-                position.is_quiet(chosen).then(|| self.history.of_quiet(position, before, chosen));
+                position.is_quiet(chosen).then(|| self.history.of_quiet(position, context, chosen));
             // Nothing is pruned until some move is known not to lose by force.
             if best_score > -WON && may_prune && node.prunes(chosen, history, &mut picker) {
                 continue;
@@ -186,8 +234,10 @@ impl Search<'_, '_> {
             let ending = if position.in_check() { mated_at(ply) } else { 0 };
             return (if excluded == Packed::NONE { ending } else { node.alpha }, Packed::NONE);
         }
-        if best == Packed::NONE && !is_decisive(best_score) {
-            self.history.reward_last(before, bonus(node.depth) / 2);
+        if best == Packed::NONE
+            && let Some(slot) = self.frames[ply - 1].slot.filter(|_| !is_decisive(best_score))
+        {
+            self.history.reward_last(slot, context.before, bonus(Bonus, node.depth) / 2);
         }
         (best_score, best)
     }
@@ -204,6 +254,7 @@ impl Search<'_, '_> {
     ) -> i32 {
         let (ply, alpha) = (node.ply + 1, node.alpha);
         let next = self.enter(node.position, node.ply, chosen);
+        self.frames[node.ply].slot = history.map(|_| node.context.slot(node.position, chosen));
         let checks = next.in_check();
         // A sound check at the horizon costs no depth.
         let free_check =
@@ -212,11 +263,15 @@ impl Search<'_, '_> {
         let null_window = (-alpha - 1, -alpha);
         let mut score = INFINITE;
         if node.depth >= 2 && node.seen > 1 + i32::from(node.ply == 0) {
-            let plies = node.reduction::<PV>(history, checks, self.frames[ply].cutoffs);
+            let known = history.unwrap_or_else(|| self.history.of_capture(node.position, chosen));
+            let cutoffs = self.frames[ply].cutoffs;
+            let plies = node.reduction::<PV>(history.is_some(), known, checks, cutoffs);
             let reduced = (depth - plies).min(depth).max(1);
+            self.frames[node.ply].reduction = depth - reduced;
             score = -self.search::<false>(&next, ply, reduced, null_window, true);
+            self.frames[node.ply].reduction = 0;
             if score > alpha && reduced < depth {
-                depth += i32::from(score > alpha + 45 + 2 * depth && node.ply != 0);
+                depth += i32::from(score > alpha + knob(Deeper) + 2 * depth && node.ply != 0);
                 score = -self.search::<false>(&next, ply, depth, null_window, !node.cuts);
             }
         } else if !PV || node.seen > 1 {
@@ -230,26 +285,27 @@ impl Search<'_, '_> {
     }
 
     fn learn_from_cutoff(&mut self, node: &Node, best: Packed, failures: &[Packed]) {
-        let (position, before, bonus) = (node.position, self.before(node.ply), bonus(node.depth));
+        let (position, context) = (node.position, node.context);
+        let [bonus, malus] = [Bonus, Malus].map(|slope| bonus(slope, node.depth));
         self.frames[node.ply].cutoffs += 1;
         let is_quiet = position.is_quiet(best);
         if is_quiet {
             self.frames[node.ply].killer = best;
-            *self.history.counter(before[0]) = best;
+            *self.history.counter(context.before[0]) = best;
         }
         for (chosen, bonus) in
-            failures.iter().map(|&failure| (failure, -bonus)).chain([(best, bonus)])
+            failures.iter().map(|&failure| (failure, -malus)).chain([(best, bonus)])
         {
             if !position.is_quiet(chosen) {
                 self.history.reward_capture(position, chosen, bonus);
             } else if is_quiet {
-                self.history.reward_quiet(position, before, chosen, bonus);
+                self.history.reward_quiet(position, context, chosen, bonus);
             }
         }
     }
 }
 
 /// What a result at this depth does to a move's history.
-fn bonus(depth: i32) -> i32 {
-    (260 * depth - 130).min(2200)
+fn bonus(slope: Knob, depth: i32) -> i32 {
+    (knob(slope) * (2 * depth - 1) / 2).min(2200)
 }

@@ -3,9 +3,12 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Piece, PieceMoves, Rank};
 
-use super::history::{History, Played};
+use super::history::{Context, History};
+use super::knobs::Knob::*;
+use super::knobs::knob;
 use crate::exchange::WORTH;
 use crate::position::{Packed, Position};
+use crate::processor::Processor;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
@@ -25,7 +28,7 @@ struct Ranked(i32);
 
 impl Ranked {
     fn new(chosen: Packed, rank: i32) -> Self {
-        Self((rank / 2) << 16 | i32::from(chosen.0))
+        Self((rank / 4) << 16 | i32::from(chosen.0))
     }
 
     fn chosen(self) -> Packed {
@@ -34,11 +37,12 @@ impl Ranked {
 }
 
 /// Hands out each legal move once.
-pub(super) struct Picker {
+pub(super) struct Picker<'a> {
+    processor: Processor,
     stage: Stage,
     /// The hash move, the killer and the counter move.
     early: [Packed; 3],
-    before: [Played; 2],
+    context: &'a Context,
     /// A capture that gains less than this waits for the quiet moves.
     least_gain: i32,
     wants_quiets: bool,
@@ -52,17 +56,17 @@ pub(super) struct Picker {
     checking: [BitBoard; 6],
 }
 
-const CHECK_BONUS: i32 = 8000;
 const END_RANKS: BitBoard = BitBoard(Rank::First.bitboard().0 | Rank::Eighth.bitboard().0);
 
-impl Picker {
+impl<'a> Picker<'a> {
     /// For all moves. The early ones need not be legal.
     #[inline]
-    pub fn new(early: [Packed; 3], before: [Played; 2]) -> Self {
+    pub fn new(early: [Packed; 3], context: &'a Context, processor: Processor) -> Self {
         Self {
+            processor,
             stage: Stage::HashMove,
             early,
-            before,
+            context,
             least_gain: -60,
             wants_quiets: true,
             wants_losing: true,
@@ -97,6 +101,14 @@ impl Picker {
 
     #[inline]
     pub fn next(&mut self, position: &Position, history: &History) -> Option<Packed> {
+        self.processor.run(
+            #[inline(always)]
+            || self.advance(position, history),
+        )
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, position: &Position, history: &History) -> Option<Packed> {
         if self.stage == Stage::HashMove {
             self.stage = Stage::Generate;
             if self.early[0] != Packed::NONE && position.board.is_legal(self.early[0].unpack()) {
@@ -128,7 +140,7 @@ impl Picker {
         self.losing.get(self.next_losing - 1).copied().filter(|_| self.wants_losing)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_quiet(&mut self, position: &Position, history: &History) -> Option<Packed> {
         for (place, stage, then) in
             [(1, Stage::Killer, Stage::Counter), (2, Stage::Counter, Stage::RankQuiets)]
@@ -161,7 +173,7 @@ impl Picker {
     }
 
     /// Ranks the captures and the promotions to a queen, and keeps the rest for later.
-    #[inline]
+    #[inline(always)]
     fn generate(&mut self, position: &Position, history: &History) {
         let enemies = position.board.colors(!position.us());
         let pawn_targets = enemies | position.passant() | END_RANKS;
@@ -188,21 +200,24 @@ impl Picker {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn rank_quiets(&mut self, position: &Position, history: &History) {
         self.checking = position.checking_squares();
         for set in &self.sets {
+            let danger = self.context.threats.by_lesser[set.piece as usize];
             for to in set.to {
                 let chosen = Packed::plain(set.from, to);
                 if set.piece == Piece::Pawn && END_RANKS.has(to) {
                     let roles =
-                        [(Piece::Knight, 0), (Piece::Rook, -60_000), (Piece::Bishop, -60_000)];
+                        [(Piece::Knight, 0), (Piece::Rook, -120_000), (Piece::Bishop, -120_000)];
                     self.moves.extend(
                         roles.map(|(role, rank)| Ranked::new(chosen.promoting(role), rank)),
                     );
                 } else {
-                    let bonus = CHECK_BONUS * i32::from(self.checking[set.piece as usize].has(to));
-                    let rank = history.of_quiet(position, self.before, chosen) + bonus;
+                    let checks = i32::from(self.checking[set.piece as usize].has(to));
+                    let escapes = i32::from(danger.has(set.from)) - i32::from(danger.has(to));
+                    let bonus = knob(RankCheck) * checks + knob(RankEscape) * escapes;
+                    let rank = history.of_quiet(position, self.context, chosen) + bonus;
                     self.moves.push(Ranked::new(chosen, rank));
                 }
             }
@@ -210,11 +225,11 @@ impl Picker {
     }
 
     /// Most nodes never need the rest, so the moves are not sorted.
-    #[inline]
+    #[inline(always)]
     fn pop_best(&mut self) -> Option<Packed> {
         // With its place in the same number as its rank, the best is found without a branch.
-        let placed = self.moves.iter().zip(0..).map(|(ranked, at)| i64::from(ranked.0) << 8 | at);
-        let place = placed.reduce(i64::max)? as u8;
+        let placed = self.moves.iter().zip(0..).map(|(ranked, at)| ranked.0 & !0xFF | at);
+        let place = placed.reduce(i32::max)? as u8;
         Some(self.moves.swap_remove(place.into()).chosen())
     }
 }
@@ -223,6 +238,7 @@ impl Picker {
 mod tests {
     use super::*;
     use crate::position::random_games;
+    use crate::threats::Threats;
 
     #[test]
     fn every_legal_move_comes_once_whatever_is_offered_first() {
@@ -234,8 +250,10 @@ mod tests {
             let mut legal = position.legal_moves();
             pool = [&pool[pool.len().saturating_sub(60)..], &legal].concat();
             let early = [(); 3].map(|()| pool[rng.usize(..pool.len())]);
-            let mut picker = Picker::new(early, [Played::NONE; 2]);
-            let mut given = Vec::from_iter(std::iter::from_fn(|| picker.next(&position, &history)));
+            let context = Context { before: Default::default(), threats: Threats::of(&position) };
+            let mut picker = Picker::new(early, &context, Processor::this());
+            let mut given =
+                Vec::from_iter(core::iter::from_fn(|| picker.next(&position, &history)));
             given.sort_by_key(|chosen| chosen.0);
             legal.sort_by_key(|chosen| chosen.0);
             assert_eq!(given, legal, "{}", position.board);

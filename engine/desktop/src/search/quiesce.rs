@@ -1,19 +1,35 @@
 //! Quiescence: captures, and escapes from check, until the position can be evaluated.
 
 use super::Search;
+use super::history::Context;
+use super::knobs::{Knob, knob};
 use super::picker::Picker;
 use crate::exchange::WORTH;
 use crate::position::{Packed, Position};
 use crate::score::{WON, is_decisive, mated_at};
 use crate::table::{Entry, LOWER, UPPER};
+use crate::threats::Threats;
 
-/// What a capture must leave to spare for it to be skipped as too small.
-const DELTA_MARGIN: i32 = 130;
 /// The most captures that a node tries.
 const MOST_TRIED: u32 = 3;
 
 impl Search<'_, '_> {
+    #[inline(always)]
     pub(super) fn quiesce<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        self.processor.run(
+            #[inline(always)]
+            move || self.quiesce_here::<PV>(position, ply, alpha, beta),
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_here<const PV: bool>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -54,13 +70,15 @@ impl Search<'_, '_> {
                 return if is_decisive(beta) { result.score } else { result.score.midpoint(beta) };
             }
             alpha = alpha.max(result.score);
-            hope = Some(standing + DELTA_MARGIN);
+            hope = Some(standing + knob(Knob::Delta));
             if position.is_quiet(hash_move) {
                 hash_move = Packed::NONE;
             }
         }
 
-        let mut picker = Picker::new([hash_move, Packed::NONE, Packed::NONE], self.before(ply));
+        let context = Context { before: self.before(ply), threats: Threats::NONE };
+        let early = [hash_move, Packed::NONE, Packed::NONE];
+        let mut picker = Picker::new(early, &context, self.processor);
         let mut tried = 0;
         loop {
             // In check, one escape is enough to show that this is not mate.

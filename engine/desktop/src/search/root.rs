@@ -1,11 +1,14 @@
 //! Choosing a move: iterative deepening, aspiration windows, several lines, and spending time.
 
-use std::cmp::Reverse;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
 
+use super::knobs::{Knob, knob};
 use super::node::Node;
 use super::{Job, POLL_NODES, Search, Worker};
 use crate::handicap::Handicap;
 use crate::position::Packed;
+use crate::processor::Processor;
 use crate::score::{INFINITE, MATE, MAX_PLY, is_decisive, mated_at};
 use crate::{Observer, Report, Score};
 
@@ -40,13 +43,15 @@ impl Worker {
             table: &job.table,
             history: &mut self.history,
             accumulators: &mut self.accumulators,
+            processor: Processor::this(),
             observer,
-            frames: std::array::from_fn(|_| Default::default()),
+            frames: core::array::from_fn(|_| Default::default()),
             keys: job.game.earlier.clone(),
             iteration: 0,
             deepest: 0,
             no_mate_within: 0,
             nodes: 0,
+            table_hits: u64::from(job.known_score.is_some()),
             told: 0,
             next_poll: node_limit.min(POLL_NODES),
             node_limit,
@@ -59,6 +64,8 @@ impl Worker {
         }
         let lines = job.limits.lines.max(handicap.map_or(1, Handicap::lines)).min(moves.len());
         let finished = search.deepen(&mut moves, lines);
+        // Several lines stand or fall together, so an unfinished iteration changes none of them.
+        let whole = finished.first().filter(|_| job.limits.lines > 1);
         let chosen = handicap.and_then(|handicap| {
             let dice = job.game.position.key ^ job.limits.seed << 32;
             let error = |root: &RootMove| {
@@ -68,18 +75,15 @@ impl Worker {
             };
             finished.iter().max_by_key(|root| root.score + error(root))
         });
-        search.report(chosen.unwrap_or(&moves[0]), 1)
+        search.report(chosen.or(whole).unwrap_or(&moves[0]), 1)
     }
 }
 
 impl Search<'_, '_> {
     /// The moves to try, best first at a glance, so that no search is too short to give a fair one.
     fn survey_root(&mut self) -> Vec<RootMove> {
-        let (position, wanted) = (&self.job.game.position, &self.job.limits.root_moves);
-        let mut moves = position.legal_moves();
-        if moves.iter().any(|legal| wanted.contains(&legal.unpack())) {
-            moves.retain(|legal| wanted.contains(&legal.unpack()));
-        }
+        let (position, mut moves) = (&self.job.game.position, self.job.root_moves.clone());
+        let context = &self.context(position, 0);
         let evaluation = self.evaluate(position, 0);
         self.frames[0].standing = Some(evaluation).filter(|_| !position.in_check());
         let hash_move = self.table.probe(position.key, 0).map(|entry| entry.best);
@@ -89,7 +93,7 @@ impl Search<'_, '_> {
         };
         moves.sort_by_cached_key(|&chosen| {
             let (sound, victim) = (position.gains(chosen, 0), position.victim(chosen));
-            let history = self.history.of_quiet(position, self.before(0), chosen);
+            let history = self.history.of_quiet(position, context, chosen);
             let goes_on = !position.after(chosen).is_stalemate();
             Reverse((mates(chosen), goes_on, hash_move == Some(chosen), sound, victim, history))
         });
@@ -165,7 +169,11 @@ impl Search<'_, '_> {
     /// Finds the best of `moves`, in a window around its last score that opens on the side that fails.
     fn aspire(&mut self, moves: &mut [RootMove]) {
         let last = moves[0].score;
-        let mut width = if self.iteration >= 4 { 12 + last * last / 16_384 } else { 2 * INFINITE };
+        let mut width = if self.iteration >= 4 {
+            knob(Knob::Aspiration) + last * last / 16_384
+        } else {
+            2 * INFINITE
+        };
         let (mut alpha, mut beta, mut depth) = (last - width, last + width, self.iteration);
         while !self.stopped {
             let score = self.search_root(moves, depth, alpha.max(-INFINITE), beta.min(INFINITE));
@@ -184,6 +192,7 @@ impl Search<'_, '_> {
     fn search_root(&mut self, moves: &mut [RootMove], depth: i32, alpha: i32, beta: i32) -> i32 {
         let (position, standing) = (&self.job.game.position, self.frames[0].standing);
         let (entry, cuts, improving, principal) = (None, false, true, true);
+        let context = &self.context(position, 0);
         let mut node = Node {
             position,
             ply: 0,
@@ -193,6 +202,8 @@ impl Search<'_, '_> {
             cuts,
             entry,
             standing,
+            doubt: 0,
+            context,
             improving,
             principal,
             seen: 0,
@@ -200,9 +211,8 @@ impl Search<'_, '_> {
         let mut best_score = -INFINITE;
         for index in 0..moves.len() {
             let (chosen, nodes) = (moves[index].line[0], self.nodes);
-            let history = position
-                .is_quiet(chosen)
-                .then(|| self.history.of_quiet(position, self.before(0), chosen));
+            let history =
+                position.is_quiet(chosen).then(|| self.history.of_quiet(position, context, chosen));
             node.seen += 1;
             let score = self.search_move::<true>(&node, chosen, 0, history);
             let root = &mut moves[index];
@@ -241,13 +251,16 @@ impl Search<'_, '_> {
     fn report(&mut self, root: &RootMove, place: usize) -> Report {
         Report {
             line: root.line.iter().map(|chosen| chosen.unpack()).collect(),
-            score: Score(root.score),
+            score: Score(
+                self.job.known_score.filter(|_| !is_decisive(root.score)).unwrap_or(root.score),
+            ),
             place,
             depth: root.depth as u8,
             deepest: (self.deepest as u8).max(root.depth as u8),
             nodes: self.tell_nodes(),
             fullness: self.table.fullness() as u16,
             no_mate_within: self.no_mate_within,
+            table_hits: self.table_hits,
         }
     }
 }

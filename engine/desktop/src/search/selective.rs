@@ -2,8 +2,11 @@
 
 use super::Search;
 use super::history::Played;
+use super::knobs::Knob::*;
+use super::knobs::knob;
 use super::node::Node;
 use super::picker::Picker;
+use crate::exchange::WORTH;
 use crate::position::Packed;
 use crate::score::is_decisive;
 use crate::table::LOWER;
@@ -24,53 +27,63 @@ static LOGARITHMS: [i32; 64] = {
 };
 
 impl Node<'_> {
-    /// The reduction of the move just handed out, by depth and count alone.
-    #[inline]
-    fn lateness(&self) -> i32 {
+    /// The reduction of the move just handed out, by depth, count and history alone.
+    #[inline(always)]
+    fn lateness(&self, history: i32) -> i32 {
         let logarithm = |n: i32| LOGARITHMS[(n as usize).min(63)];
-        3 * PLY / 4 + logarithm(self.depth) * logarithm(self.seen) * 27 / 64
+        let by_count = logarithm(self.depth) * logarithm(self.seen) * knob(ReductionSlope) / 256;
+        knob(ReductionBase) + by_count - history * knob(ReductionHistory) / 1024
     }
 
     /// The plies by which a late move is reduced. `cutoffs` are those of the next ply.
-    #[inline]
+    #[inline(always)]
     pub fn reduction<const PV: bool>(
         &self,
-        history: Option<i32>,
+        is_quiet: bool,
+        history: i32,
         checks: bool,
         cutoffs: u32,
     ) -> i32 {
-        let share = |applies: bool, sixteenths: i32| i32::from(applies) * sixteenths * PLY / 16;
-        let by_kind = history.map_or(-PLY, |history| -history / 10);
+        let share = |applies: bool, name| i32::from(applies) * knob(name);
         let hash_captures =
             self.hash_move() != Packed::NONE && !self.position.is_quiet(self.hash_move());
-        let more = share(self.cuts, 22)
-            + share(!self.improving, 10)
-            + share(cutoffs > 3, 12)
-            + share(hash_captures && history.is_some(), 12);
-        let less = share(PV, 6) + share(self.principal, 12) + share(checks, 14);
-        (self.lateness() + by_kind + more - less) / PLY
+        let more = share(self.cuts, ReductionCuts)
+            + share(!self.improving, ReductionWorse)
+            + share(cutoffs > 3, ReductionCutoffs)
+            + share(hash_captures && is_quiet, ReductionHashCapture);
+        let less = share(PV, ReductionPrincipal) / 2
+            + share(self.principal, ReductionPrincipal)
+            + share(checks, ReductionCheck)
+            + share(!is_quiet, ReductionCapture)
+            + self.doubt * knob(ReductionDoubt);
+        (self.lateness(history) + more - less) / PLY
     }
 
     /// Whether the move just handed out is not worth a search. It may end the quiet moves too.
-    #[inline]
+    #[inline(always)]
     pub fn prunes(&self, chosen: Packed, history: Option<i32>, picker: &mut Picker) -> bool {
-        let depth = self.depth;
-        let checks = picker.is_check(self.position, chosen);
-        let Some(history) = history.filter(|_| !checks) else {
-            let stake = if checks { 200 } else { 95 } * depth;
-            return picker.is_late() && depth <= 8 && !self.position.gains(chosen, -stake);
+        let (position, depth) = (self.position, self.depth);
+        let checks = picker.is_check(position, chosen);
+        let is_hopeless = |hope: i32| {
+            self.standing.is_some_and(|it| it + hope <= self.alpha) && !is_decisive(self.alpha)
         };
-        if self.seen >= (4 + depth * depth) / (2 - i32::from(self.improving)) {
+        let Some(history) = history.filter(|_| !checks) else {
+            let stake = knob(CaptureStake) * depth * (1 + i32::from(checks));
+            let hope = WORTH[position.role_on(chosen.to())] + knob(CaptureHope) * depth;
+            let is_small = !checks && chosen.promotion().is_none() && is_hopeless(hope);
+            return picker.is_late() && depth <= 8 && (is_small || !position.gains(chosen, -stake));
+        };
+        let tried = knob(TriedBase) + knob(TriedSlope) * depth * depth;
+        if self.seen >= tried >> (5 - i32::from(self.improving)) {
             picker.skip_quiets();
         }
-        let reduced = (depth - (self.lateness() - history / 10) / PLY).max(0);
-        let hope = self.standing.map(|standing| standing + 85 + 75 * reduced);
-        if reduced <= 7 && hope.is_some_and(|hope| hope <= self.alpha) && !is_decisive(self.alpha) {
+        let reduced = (depth - self.lateness(history) / PLY).max(0);
+        if reduced <= 7 && is_hopeless(knob(HopeBase) + knob(HopeSlope) * reduced) {
             picker.skip_quiets();
             return true;
         }
-        depth <= 4 && history < -3500 * depth
-            || !self.position.gains(chosen, -20 * reduced * reduced)
+        depth <= 4 && history < -knob(PoorHistory) * depth
+            || !position.gains(chosen, -knob(QuietStake) * reduced * reduced)
     }
 }
 
@@ -82,11 +95,14 @@ impl Search<'_, '_> {
         if is_decisive(beta) {
             return None;
         }
-        let margin = (65 * (depth - i32::from(node.improving))).max(20);
-        if depth <= 8 && !node.principal && guess - margin >= beta {
+        let is_calm = !node.context.threats.are_grave(node.position);
+        let margin = knob(StandingSlope) * depth + node.doubt / 4
+            - knob(StandingImproving) * i32::from(node.improving)
+            - knob(StandingUnthreatened) * i32::from(is_calm);
+        if depth <= 9 && !node.principal && guess - margin.max(15) >= beta {
             return Some(guess.midpoint(beta));
         }
-        if depth <= 3 && guess + 100 + 200 * depth < beta && beta < 1500 {
+        if depth <= 3 && guess + knob(RazorBase) + knob(RazorSlope) * depth < beta && beta < 1500 {
             let score = self.quiesce::<false>(node.position, node.ply, node.alpha, beta);
             if score < beta {
                 return Some(score);
@@ -101,19 +117,17 @@ impl Search<'_, '_> {
         let &Node { position, ply, depth, beta, .. } = node;
         if depth < 3
             || guess < beta
-            || self.before(ply)[0] == Played::NONE
+            || node.standing? + knob(PassSlope) * depth < beta + knob(PassBase)
+            || node.context.before[0] == Played::NONE
             || !position.has_officers()
             || position.is_cramped()
         {
             return None;
         }
         let next = position.after_pass()?;
-        self.table.prefetch(next.key);
         self.accumulators.enter(ply + 1, None);
-        self.frames[ply].played = Played::NONE;
-        self.keys.push(position.key);
-        self.count_node();
-        let depth = depth - 4 - depth / 4 - ((guess - beta) / 160).min(3);
+        self.descend([position, &next], ply, Played::NONE);
+        let depth = depth - 4 - depth / 3 - ((guess - beta) / knob(PassLead)).min(3);
         let score = -self.search::<false>(&next, ply + 1, depth, (-beta, 1 - beta), !node.cuts);
         self.leave();
         (score >= beta).then_some(if is_decisive(score) { beta } else { score })
@@ -123,14 +137,14 @@ impl Search<'_, '_> {
     #[inline(always)]
     fn try_good_captures(&mut self, node: &Node) -> Option<i32> {
         let &Node { position, ply, depth, .. } = node;
-        let margin = if node.improving { 130 } else { 180 };
+        let margin = knob(ProbCut) - 50 * i32::from(node.improving);
         let target = node.beta + margin;
         if depth < 5
             || node.entry.is_some_and(|entry| entry.depth >= depth - 3 && entry.score < target)
         {
             return None;
         }
-        let mut picker = Picker::new([Packed::NONE; 3], self.before(ply));
+        let mut picker = Picker::new([Packed::NONE; 3], node.context, self.processor);
         picker.only_gains((target - node.standing?).max(1));
         while let Some(chosen) = picker.next(position, self.history) {
             let next = self.enter(position, ply, chosen);
@@ -163,15 +177,16 @@ impl Search<'_, '_> {
         {
             return Ok(0);
         }
-        let target = entry.score - depth * 3 / 2;
+        let target = entry.score - depth;
         self.frames[ply].excluded = chosen;
         let others =
             self.search::<false>(position, ply, (depth - 1) / 2, (target - 1, target), node.cuts);
         self.frames[ply].excluded = Packed::NONE;
         if others < target {
-            Ok(1 + i32::from(node.alpha + 1 == beta && others < target - 18))
-        } else if target >= beta {
-            Err(target)
+            let is_far = |margin| node.alpha + 1 == beta && others < target - margin;
+            Ok(1 + i32::from(is_far(12)) + i32::from(is_far(80) && position.is_quiet(chosen)))
+        } else if others >= beta && !is_decisive(others) {
+            Err(others)
         } else {
             Ok(-2 * i32::from(entry.score >= beta) - i32::from(entry.score < beta && node.cuts))
         }

@@ -1,5 +1,7 @@
 //! The exact search for a mate. It prunes nothing and trusts no hash key.
 
+use alloc::vec::Vec;
+
 use super::{FIFTY_MOVES, Search};
 use crate::position::{Packed, Position};
 use crate::score::MAX_PLY;

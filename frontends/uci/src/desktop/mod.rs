@@ -1,16 +1,17 @@
 //! The desktop profile: its engine, built only once it is wanted, and the game that it searches.
 
 mod go;
+pub(crate) mod perft;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use cozy_chess::Board;
 use cozy_chess::util::parse_uci_move;
-use ferric_desktop::{DEFAULT_HASH, Engine, Evaluation, Game, Network};
+use ferric_desktop::{DEFAULT_HASH, Engine, Evaluation, Game, Network, Tablebases};
 
 use crate::heard::Heard;
+use crate::position::board_of;
 use crate::printer::Printer;
 
 pub(crate) struct Desktop {
@@ -83,18 +84,22 @@ impl Desktop {
         self.engine().set_evaluation(evaluation);
     }
 
-    pub(crate) fn evaluate(
-        &mut self,
-        position: &ferric_core::Engine,
-        heard: &Heard,
-    ) -> Result<i32> {
-        let game = game_of(position, heard)?;
-        Ok(self.engine().evaluate(&game).centipawns())
+    /// Opens the tablebases in `folders`, or with none closes them. After an error there are none.
+    pub(crate) fn set_tablebases(&mut self, folders: Option<&str>, out: &mut Printer) {
+        self.engine().set_tablebases(None);
+        match folders.map(Tablebases::open) {
+            Some(Ok(tables)) => {
+                writeln!(out, "info string tablebases of up to {} pieces", tables.most_pieces());
+                self.engine().set_tablebases(Some(tables));
+            }
+            Some(Err(cause)) => writeln!(out, "info string SyzygyPath is not used: {cause}"),
+            None => {}
+        }
     }
 }
 
 /// The game that led to the session's `position`. It has no history if cozy-chess refuses its start.
-fn game_of(position: &ferric_core::Engine, heard: &Heard) -> Result<Game> {
+pub(crate) fn game_of(position: &ferric_core::Engine, heard: &Heard) -> Result<Game> {
     let alone = || board_of(&ferric_pgn::fen(position)).map(Game::new);
     replay(heard).or_else(alone).context("no game could reach this position")
 }
@@ -105,11 +110,4 @@ fn replay(heard: &Heard) -> Option<Game> {
         game.play(parse_uci_move(game.board(), &played.to_string()).ok()?).ok()?;
     }
     Some(game)
-}
-
-fn board_of(fen: &str) -> Option<Board> {
-    let fields: Vec<_> = fen.split(' ').collect();
-    // cozy-chess counts no further than the fifty-move rule.
-    let clock = fields.get(4)?.parse::<u8>().ok()?.min(100);
-    format!("{} {clock} 1", fields[..4].join(" ")).parse().ok()
 }

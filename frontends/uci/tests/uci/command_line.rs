@@ -58,12 +58,14 @@ fn genfens_reads_a_book_or_says_why_not() {
         b"\xEF\xBB\xBF4k3/pp6/8/8/8/8/PP6/4K3 w - - id \"K\xF6ln\"; fmvn 30;\r\n\r\n",
     ));
     assert!(from_book.len() == 3 && from_book.iter().all(|board| board.fullmove_number() == 31));
+    let of_game = openings(&command("1. e4 e5 2. ♘f3 1–0".as_bytes()));
+    assert!(of_game.iter().all(|board| (3..=4).contains(&board.fullmove_number())));
 
     for (bytes, cause) in [
         (&b"4k3/8/8/8/8/8/8/4K3 w - -\n\n8/8/8/8/8/8/8/4K3 w - -"[..], "book.epd: line 3: "),
         (b"\x1F\x8B\x08", "gzipped"),
-        (b"[Event \"?\"]", "PGN"),
-        (b"\n", "no position"),
+        (b"1. e4 e4", "line 1: move 1..."),
+        (b"\n", "no game or position"),
         (b"4k3/8/8/8/8/8/8/4K3 w - -", "no balanced position"),
     ] {
         let (success, text) = stdout(&[&command(bytes)]);
@@ -71,4 +73,17 @@ fn genfens_reads_a_book_or_says_why_not() {
     }
     assert!(stdout(&["genfens 1 seed 1 book missing.epd"]).1.contains("missing.epd"));
     assert!(stdout(&["genfens lots"]).1.contains("the form is"));
+}
+
+#[test]
+fn ferric_desktop_is_that_profile_with_no_option() {
+    let answer = |program: &str, lines: &[&str]| {
+        let output = std::process::Command::new(program).args(lines).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let desktop = env!("CARGO_BIN_EXE_ferric-desktop");
+    assert!(answer(desktop, &["uci"]).contains("Profile type combo default desktop "));
+    let by_option = stdout(&["setoption name Profile value desktop", "eval"]).1;
+    assert_eq!(answer(desktop, &["isready", "eval"]), format!("readyok\n{by_option}"));
+    assert!(answer(desktop, &["play", "--help"]).contains("[default: desktop]"));
 }

@@ -5,10 +5,10 @@ use cozy_chess::Board;
 use crate::dialogue::Interface;
 use crate::{MATE_IN_ONE, assert_legal, run};
 
-const DESKTOP: &str = "setoption name Profile value desktop";
+pub const DESKTOP: &str = "setoption name Profile value desktop";
 
 /// The whole answer, without the words that depend on the clock.
-fn answer(script: &str) -> Vec<String> {
+pub fn answer(script: &str) -> Vec<String> {
     let output = run(&[], format!("{DESKTOP}\n{script}").as_bytes());
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     let untimed = |line: &str| match line.split_once(" nps ").zip(line.split_once(" hashfull ")) {
@@ -18,7 +18,7 @@ fn answer(script: &str) -> Vec<String> {
     String::from_utf8(output.stdout).unwrap().lines().map(untimed).collect()
 }
 
-fn last(script: &str) -> String {
+pub fn last(script: &str) -> String {
     answer(script).pop().unwrap()
 }
 
@@ -98,7 +98,7 @@ fn the_seed_changes_only_when_the_session_accepts_it() {
 #[test]
 fn several_lines_the_book_and_a_rating_are_obeyed() {
     let lines = answer("setoption name MultiPV value 3\ngo depth 2");
-    assert_eq!(lines.iter().filter(|line| line.contains(" multipv 3 ")).count(), 2);
+    assert_eq!(lines.iter().filter(|line| line.contains(" multipv 3 ")).count(), 3);
     let book = "setoption name OwnBook value true\nsetoption name Seed value 7\ngo depth 9";
     let from_book = crate::script(book).pop().unwrap();
     assert!(last(book).starts_with(&from_book) && answer(book).len() == 3);
@@ -126,7 +126,7 @@ fn a_bad_network_is_refused_and_the_current_one_stays() {
     for (bad, cause) in [
         (write("damaged", |bytes| bytes[5000] ^= 1), "checksum"),
         (write("short", |bytes| bytes.truncate(999)), "bytes long"),
-        (write("foreign", |bytes| bytes[0] = b'P'), "not a version 1 network"),
+        (write("foreign", |bytes| bytes[0] = b'P'), "not a version 1 or 2 network"),
         ("setoption name EvalFile value no such file\n".to_owned(), "no such file"),
     ] {
         let lines = answer(&format!("{other}{bad}eval"));

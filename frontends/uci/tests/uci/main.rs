@@ -1,9 +1,12 @@
 //! The `ferric` binary, driven as interfaces and scripts drive it.
 
+mod analysis;
+mod chess960;
 mod command_line;
 mod desktop;
 mod dialogue;
 mod positions;
+mod tablebases;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -40,6 +40,12 @@ fn short_fens_and_epd_are_read() {
             format!("{board} {counters}")
         );
     }
+    assert_eq!(
+        fen_after("position fen 4k3/8/8/8/8/8/4P3/4K3 w – –; bm e4;\0"),
+        format!("{board} 0 1")
+    );
+    let odds = fen_after("position fen r3k3/8/8/8/8/8/8/4K2R w KQkq - 0 1");
+    assert!(odds.contains("castle Qk is dropped") && odds.ends_with(" w Kq - 0 1"), "{odds}");
     let taken = fen_after("position fen 4k3/8/8/3pP3/8/8/8/4K3 w - d6 moves e5d6");
     assert_eq!(taken, "4k3/8/3P4/8/8/8/8/4K3 b - - 0 1");
 }
@@ -64,7 +70,8 @@ fn a_bad_position_is_refused_with_its_cause_and_the_engine_lives_on() {
     for (position, cause) in [
         ("startpos moves e2e5", "move 1 of the list, e2e5"),
         ("startpos moves e2e4 e7e5 Nf3", "move 3 of the list, nf3"),
-        ("startpos moves 0000", "0000"),
+        ("startpos moves 0000", "0000: a null move"),
+        ("fen rk5r/8/8/8/8/8/8/RK5R w KQkq -", "UCI_Chess960"),
         ("fen 4k3/P7/8/8/8/8/8/4K3 w - - 0 1 moves a7a8", "promotion"),
         ("fen 8/8/8/8/8/8/8/4K3 w - - 0 1", "king"),
         ("fen 4k3/8/8/8/8/8/8/3KK3 w - - 0 1", "king"),

@@ -1,5 +1,8 @@
 //! Tuning the search's knobs with SPSA, in games of the engine against itself.
 
+#[doc(hidden)]
+pub mod desktop;
+
 use anyhow::{Context, Result};
 use fastrand::Rng;
 use ferric_core::{Engine, KNOBS, Level, Limits, Outcome};
@@ -23,27 +26,41 @@ const MOST_STEPS: u8 = 3;
 /// A value for each of the engine's knobs.
 pub type Knobs = [u8; KNOBS.len()];
 
-fn highest(knob: usize) -> u8 {
-    let (_, value, step) = KNOBS[knob];
-    value + MOST_STEPS * step
+/// A knob of either engine.
+struct Dial {
+    name: &'static str,
+    value: i32,
+    step: i32,
+    /// Its lowest and highest values.
+    range: (i32, i32),
+}
+
+fn dials() -> [Dial; KNOBS.len()] {
+    KNOBS.map(|(name, value, step)| {
+        let range = (0, (value + MOST_STEPS * step).into());
+        Dial { name, value: value.into(), step: step.into(), range }
+    })
 }
 
 /// The engine's knobs, changed by a list such as `Aspiration=20,Unrest=4`.
 pub fn knobs_with(changes: &str) -> Result<Knobs> {
-    let mut knobs = KNOBS.map(|(_, value, _)| value);
+    let values = values_with(&dials(), changes)?;
+    Ok(std::array::from_fn(|knob| values[knob] as u8))
+}
+
+fn values_with(dials: &[Dial], changes: &str) -> Result<Vec<i32>> {
+    let mut values = Vec::from_iter(dials.iter().map(|dial| dial.value));
     for change in changes.split(',').filter(|change| !change.is_empty()) {
         let (name, value) = change.split_once('=').unwrap_or((change, ""));
-        let index = KNOBS.iter().position(|knob| knob.0 == name).with_context(|| {
-            format!("`{name}` is not one of {}", KNOBS.map(|knob| knob.0).join(", "))
+        let index = dials.iter().position(|dial| dial.name == name).with_context(|| {
+            let names = Vec::from_iter(dials.iter().map(|dial| dial.name));
+            format!("`{name}` is not one of {}", names.join(", "))
         })?;
-        let highest = highest(index);
-        knobs[index] = value
-            .parse()
-            .ok()
-            .filter(|&value| value <= highest)
-            .with_context(|| format!("{name} needs a value from 0 to {highest}"))?;
+        let (lowest, highest) = dials[index].range;
+        values[index] = (value.parse().ok().filter(|value| (lowest..=highest).contains(value)))
+            .with_context(|| format!("{name} needs a value from {lowest} to {highest}"))?;
     }
-    Ok(knobs)
+    Ok(values)
 }
 
 /// Plays a random opening with both colours, and returns the first player's wins less its losses.
@@ -78,6 +95,13 @@ fn random_opening(rng: &mut Rng) -> Engine {
     }
 }
 
+/// Counts the plies for which one side has been far ahead, and gives its sign once they are enough.
+fn agree(agreed: &mut i32, lead: i32) -> Option<i32> {
+    let leader = (lead / i32::from(DECIDED)).signum();
+    *agreed = if leader == agreed.signum() { *agreed + leader } else { leader };
+    (agreed.abs() >= AGREED_PLIES).then_some(leader)
+}
+
 /// Returns 1 if engine 0 wins, and -1 if it loses.
 fn play_game(engines: &mut [Engine; 2], first: usize, level: Level, cycles: &mut [u64; 2]) -> i32 {
     let (mut turn, mut agreed) = (first, 0i32);
@@ -92,10 +116,8 @@ fn play_game(engines: &mut [Engine; 2], first: usize, level: Level, cycles: &mut
         }
         let report = engine.search(Limits::level(level), &mut ());
         cycles[turn] += engine.work_done();
-        let leader = sign * i32::from(report.score.centipawns() / DECIDED).signum();
-        agreed = if leader == agreed.signum() { agreed + leader } else { leader };
-        if agreed.abs() >= AGREED_PLIES {
-            return leader;
+        if let Some(winner) = agree(&mut agreed, sign * i32::from(report.score.centipawns())) {
+            return winner;
         }
         let best = report.best.expect("the game is not over");
         engines.iter_mut().for_each(|engine| engine.play(best).expect("its moves are legal"));
@@ -105,32 +127,42 @@ fn play_game(engines: &mut [Engine; 2], first: usize, level: Level, cycles: &mut
 
 /// Plays `pairs` pairs, each with every knob nudged one way against the other, and follows the
 /// winner. `progress` is given the pairs played and the knobs, in the form of [`knobs_with`].
-pub fn spsa(
-    start: Knobs,
-    level: Level,
-    pairs: u32,
-    seed: u32,
+pub fn spsa(start: Knobs, level: Level, pairs: u32, seed: u32, progress: impl FnMut(u32, &str)) {
+    let play = |players: [Vec<i32>; 2], rng: &mut Rng| {
+        play_pair(players.map(|values| std::array::from_fn(|knob| values[knob] as u8)), level, rng)
+    };
+    climb(&dials(), &start.map(i32::from), (pairs, seed), play, progress);
+}
+
+fn climb(
+    dials: &[Dial],
+    start: &[i32],
+    (pairs, seed): (u32, u32),
+    mut play: impl FnMut([Vec<i32>; 2], &mut Rng) -> f64,
     mut progress: impl FnMut(u32, &str),
 ) {
     let mut rng = Rng::with_seed(seed.into());
-    let mut values = start.map(f64::from);
+    let mut values = Vec::from_iter(start.iter().map(|&value| f64::from(value)));
+    let within = |knob: usize, value: f64| {
+        value.clamp(dials[knob].range.0.into(), dials[knob].range.1.into())
+    };
     for pair in 1..=pairs {
-        let nudges = KNOBS.map(|(.., step)| f64::from(step) * if rng.bool() { 1.0 } else { -1.0 });
+        let nudge = |dial: &Dial| f64::from(dial.step) * if rng.bool() { 1.0 } else { -1.0 };
+        let nudges = Vec::from_iter(dials.iter().map(nudge));
         // Rounding at random lets a knob feel its way between two whole values.
-        let dither = KNOBS.map(|_| rng.f64());
+        let dither = Vec::from_iter(dials.iter().map(|_| rng.f64()));
         let players = [1.0, -1.0].map(|sign| {
-            std::array::from_fn(|knob| {
-                ((values[knob] + sign * nudges[knob] + dither[knob]) as u8).min(highest(knob))
-            })
+            let nudged = |at: usize| within(at, values[at] + sign * nudges[at] + dither[at]) as i32;
+            (0..dials.len()).map(nudged).collect()
         });
         let gain = GAIN * (1.0 - 0.7 * f64::from(pair) / f64::from(pairs));
-        let pull = gain * play_pair(players, level, &mut rng);
+        let pull = gain * play(players, &mut rng);
         for (knob, value) in values.iter_mut().enumerate() {
-            *value = (*value + pull * nudges[knob]).clamp(0.0, highest(knob).into());
+            *value = within(knob, *value + pull * nudges[knob]);
         }
         if pair.is_multiple_of(100) || pair == pairs {
             let named =
-                KNOBS.iter().zip(values).map(|(knob, value)| format!("{}={value:.0}", knob.0));
+                dials.iter().zip(&values).map(|(it, value)| format!("{}={value:.0}", it.name));
             progress(pair, &named.collect::<Vec<_>>().join(","));
         }
     }

@@ -1,0 +1,3 @@
+# For OpenBench: with this folder as its build path, it gets the desktop profile.
+PROFILE := desktop
+include ../../frontends/uci/makefile
