@@ -2,8 +2,10 @@
 
 DIRECTORY_BLOCK = 2
 SAVES_ENTRY     = 4 + 2 * 39    ; where FERRIC.SAVES stands in that block
-SAVES_INDEX     = 7             ; its index block; the two slots follow
+SAVES_INDEX     = 7             ; its index block; the first two slots follow
 SLOT_BLOCKS     = 3
+MORE_BLOCK      = 96            ; the other six
+BOOK_BLOCK      = 120           ; the first data block of FERRIC.BOOK
 SYSTEM_BLOCK    = 15            ; the first data block of FERRIC.SYSTEM
 SYSTEM_ADDRESS  = $2000
 

@@ -1,7 +1,7 @@
 ; A block driver for the Disk II, whose firmware can only boot.
 ;
 ; A sector is 343 bytes on the disk. They are encoded before, and decoded after, the loops that must
-; keep pace with it. There is no wait for the motor: the game reads both slots before it writes one.
+; keep pace with it. There is no wait for the motor: the game reads the directory before it writes.
 
 .include "disk.inc"
 
@@ -44,7 +44,9 @@ field  = last_page + 256 - FIELD_BYTES
 pairs  = field + 3
 sixes  = pairs + PAIRS          ; the high six bits of each byte, and the checksum
 ending = sixes + 256 + 1
-        .assert last_page + 256 + 512 <= ferric_window_end, lderror, "the window is too small"
+; What each code stands for. It is worked out for each sector, which saves a table.
+values = last_page + 256
+        .assert values + 256 - LOWEST_CODE + 512 <= ferric_window_end, lderror, "the window is too small"
 
 .macro read_byte
 :       lda SHIFT,x
@@ -261,6 +263,12 @@ read_field:
         cpy #<ending
         bne @last
 
+        ldx #63
+:       ldy codes,x
+        txa
+        sta values - LOWEST_CODE,y
+        dex
+        bpl :-
         jsr rewind
 @code:  lda (cursor),y
         tax
@@ -360,10 +368,3 @@ codes:  .repeat 256 - LOWEST_CODE, index
         .endif
         .endrepeat
         .assert * - codes = 64, error, "there are 64 codes"
-
-value .set 0
-values: .repeat 256 - LOWEST_CODE, index
-        judge LOWEST_CODE + index
-        .byte value
-        value .set value + is_code
-        .endrepeat

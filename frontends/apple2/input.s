@@ -1,10 +1,10 @@
-; Keyboard, joystick, sound and clock. They are one matter here: the machine has no timer, so
-; paddles, pitches and time itself are all measured in the CPU's own cycles.
+; Keyboard, joystick, sound and clock. They are one matter here: but for a IIgs the machine has no
+; timer, so paddles, pitches and time itself are all measured in the CPU's own cycles.
 
 .include "apple2.inc"
 
 .importzp ferric_args
-.export speed
+.export speed, has_clock
 
 ; As in ferric_game::key.
 LEFT   = 1
@@ -21,6 +21,10 @@ IDLE_WORK = 139
 ; In tenths of a second: a held stick repeats after the first, and then after each second.
 FIRST_REPEAT = 4
 NEXT_REPEAT  = 2
+
+READ_SECONDS = $81               ; the clock's command for its lowest byte
+CLOCK_WRITE  = $A0
+CLOCK_READ   = $E0
 
 work    = ferric_args           ; two bytes
 paddle  = ferric_args + 2       ; X, then Y
@@ -116,7 +120,44 @@ pass_time:
         dec repeat_wait
         jmp @round
 @done:  stx spare
+        lda has_clock
+        bne keep_true_time
         lda tenths
+        rts
+
+; The clock of a IIgs counts the seconds, and the estimate only the tenths within each.
+keep_true_time:
+        lda #READ_SECONDS
+        sta CLOCK_DATA
+        lda #CLOCK_WRITE
+        jsr clock_step
+        lda #CLOCK_READ
+        jsr clock_step
+        ldx CLOCK_DATA
+        lda #0
+        jsr clock_step
+        lda tenths_left
+        cpx second
+        beq :+
+        stx second
+        ldx #10
+        stx tenths_left
+        rts
+:       clc
+        sbc tenths              ; the last tenth waits for the clock
+        lda #0
+        bcc :+
+        lda tenths_left
+        sbc tenths
+        sta tenths_left
+        lda tenths
+:       rts
+
+; The register's low bits are the colour of the border, which this makes black.
+clock_step:
+        sta CLOCK_CONTROL
+:       bit CLOCK_CONTROL
+        bmi :-
         rts
 
 key:    lda KEYBOARD
@@ -185,6 +226,9 @@ SPECIAL_KEYS = * - special_codes
 speed:          .byte 16        ; in sixteenths of CLOCK_HERTZ; the loader measures it
 rounds_left:    .byte 16        ; of WORK_PER_SPEED, in this tenth
 spare:          .byte 0         ; work that is short of a round
+has_clock:      .byte 0
+second:         .byte 0
+tenths_left:    .byte 10        ; of that second
 passes:         .byte 0
 has_stick:      .byte 0
 low_limit:      .byte 0, 0

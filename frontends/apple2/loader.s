@@ -5,11 +5,12 @@
 .include "disk.inc"
 .include "../../images/disk/unpack/zx0.inc"
 
-.import start, request_unit, boot_driver, firmware_holes, speed
+.import start, request_unit, boot_driver, firmware_holes, speed, has_clock
 .export loader
 
 ROM_MODEL    = $FBB3            ; 6 from the //e on
 ROM_SUBMODEL = $FBC0            ; 0 on a //c
+ROM_IDENTIFY = $FE1F            ; a routine that starts with LDA on a IIgs, and with RTS on the others
 firmware     = $06
 count        = $08
 
@@ -25,6 +26,9 @@ loader: sei
         bit VIDEX_OFF
         jsr measure_speed
         pha
+        lda ROM_IDENTIFY
+        cmp #$AD
+        php
 
         clc
         lda #<streams
@@ -36,7 +40,10 @@ loader: sei
         bit SHOW_BANK1
         bit SHOW_BANK1
         jsr unpack
-        pla
+        plp
+        bne :+
+        inc has_clock
+:       pla
         sta speed
         jsr note_drive
         bit SHOW_BANK2

@@ -4,18 +4,15 @@
 
 .importzp ferric_args
 .import apple_hidden_font, apple_font, apple_bodies
-.export hide_font
+.export hide_font, apple_palette
 
 ; As in src/art.rs.
 HIDDEN_GLYPHS = 64
-BLACK_DIGITS  = 91 - 1          ; the small digits run from 1 to 9
-WHITE_DIGITS  = BLACK_DIGITS + 9
 SQUARE_HEIGHT = 22
 SHAPE_HEIGHT  = 21
 SHAPE_ROWS    = 7 * SHAPE_HEIGHT + 2
 DOT           = 7
 
-BADGE_HEIGHT = 7
 BOARD_TOP   = 3
 LETTERS_TOP = 183
 PANEL       = 26
@@ -39,6 +36,10 @@ tally   = ferric_args + 2
         gateway apple_put, put
         gateway apple_frame, frame
         gateway apple_square, square
+
+.segment "RESIDENT"
+apple_palette:
+        .byte 0                 ; turns each hue into another
 
 .segment "ONCE"
 ; Puts a glyph in each of the picture's holes.
@@ -178,14 +179,17 @@ put:    lda #0
 
 ; Draws the character in A at `column` and any `line`.
 character:
+        ldx #0
+; The same, with its pixels flipped by X.
+flipped_character:
+        stx invert
         sec
         sbc #' '
-        ldx #8
-; The same for the first X rows of glyph A.
-draw_glyph:
         jsr find_glyph
+        ldx #8
 @row:   jsr next_line
         lda (pixels),y
+        eor invert
         sta (address),y
         inc pixels
         bne :+
@@ -254,7 +258,7 @@ square: lda ferric_args
         sta look
 :       lda #WHITE
         bcc :+
-        lda #ORANGE
+        lda apple_palette
 :       sta paints
         sta paints+1
         lda look
@@ -266,6 +270,7 @@ square: lda ferric_args
         lsr
         tax
         lda mark_paints-1,x
+        eor apple_palette
         sta paints
         lda #WHITE
         sta paints+1
@@ -301,57 +306,41 @@ square: lda ferric_args
         bpl :+
         jsr cursor
 
-; White's count goes in the bottom left corner and Black's in the top right, so that those of two
-; squares never touch. Each gets a margin of two pixels in the middle byte.
-:       lda tally
+; White's count goes at the bottom left and Black's at the top right, so that those of two squares
+; never touch. On a piece they would cut into it.
+:       lda look
+        and #7
+        bne @none
+        lda tally
         lsr
         lsr
         lsr
         lsr
-        beq :+
-        clc
-        adc #WHITE_DIGITS
-        ldx #SQUARE_HEIGHT - BADGE_HEIGHT
-        ldy #%00000011
-        jsr badge
-:       lda tally
+        ldx #$7F
+        ldy #SQUARE_HEIGHT - 9
+        jsr @count
+        inc column
+        lda tally
         and #15
         beq @none
-        inc column
-        clc
-        adc #BLACK_DIGITS
         ldx #0
-        ldy #%01100000
-        bne badge
-@none:  rts
-
-; Draws glyph A from line X of the square, beside a margin with the pixels in Y.
-badge:  pha
-        sty pixels
-        txa
+        ldy #1
+        jsr @count
+        inc column              ; a margin, or a light square would swallow the digit
+        lda #' '
+        ldy #1
+        bne @cell
+@count: ora #'0'
+        cmp #'0'
+        beq @none
+@cell:  pha
+        tya
         clc
         adc top
         sta line
-        pha
-        ldx #BADGE_HEIGHT
-@line:  jsr next_line
-        bit pixels
-        bvs :+
-        iny                     ; White's margin is lit, and to the right
-:       lda (address),y
-        ora pixels
-        bvc :+
-        eor pixels
-:       sta (address),y
-        dex
-        bne @line
-        bvc :+
-        inc column
-:       pla
-        sta line
         pla
-        ldx #BADGE_HEIGHT
-        jmp draw_glyph
+        jmp flipped_character
+@none:  rts
 
 ; Lays the shape in A's low three bits, if any, over the square. Bit 3 makes it black.
 ; A white shape is its body inside a dark outline, two pixels wide. A black one has a lit edge of one
@@ -467,22 +456,21 @@ file_columns:
 
 ; Each colour's byte in an even and an odd column. Bit 7 picks between the two pairs of hues.
 colours:
-WHITE  = * - colours
-        .byte $FF, $FF
+        .byte $D5, $AA          ; blue, for the dark squares
 ORANGE = * - colours
         .byte $AA, $D5
-BLUE   = * - colours
-        .byte $D5, $AA
 GREEN  = * - colours
         .byte $2A, $55
 VIOLET = * - colours
         .byte $55, $2A
+WHITE  = * - colours
+        .byte $FF, $FF
 
 ; On a monochrome monitor all hues look alike, so a mark's hue is on every other line only.
 mark_paints:
-        .byte BLUE              ; the last move
+        .byte ORANGE            ; the last move
         .byte GREEN, GREEN      ; chosen, and a capture
-        .byte VIOLET, VIOLET    ; check, and an attacker
+        .byte VIOLET, ORANGE    ; check, and an attacker
         .byte GREEN             ; a defender
 
 row_low:

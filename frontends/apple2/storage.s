@@ -24,8 +24,11 @@ DRIVER_ZERO_PAGE = $3A
 DRIVER_ZERO_PAGE_BYTES = $16
 
 hole = ferric_args
+; 64 bytes that machine.toml keeps the stack out of.
+firmware_holes = $0100
 
         gateway apple_transfer, transfer
+        gateway apple_read_book, read_book
 
 .segment "RESIDENT"
 call_driver:
@@ -37,25 +40,51 @@ driver = * - 2
         rts
 
 .segment "BANKED"
-; write, slot, buffer, and the window, which is scratch here and in floppy.s
-transfer:
-        lda boot_driver+1
-        bne :+
-        lda #UNSUPPORTED
-        rts
-:       sta driver+1
+; Readies a transfer to or from the end of the window. Z is set if there is no drive.
+prepare:
+        lda #<directory
+        sta request_address
+        lda #>directory
+        sta request_address+1
         lda boot_driver
         sta driver
+        lda boot_driver+1
+        sta driver+1
+        rts
+
+; page, and the window. Gives 0 if the page is then at its end. Another disk's bytes do no harm.
+read_book:
+        jsr prepare
+        beq unsupported
+        lda ferric_args
+        clc
+        adc #BOOK_BLOCK
+        sta request_block
+        lda #READ_BLOCK
+        jsr run_driver
+        lda #0
+        rol
+        rts
+
+unsupported:
+        lda #UNSUPPORTED
+        rts
+
+; 0 to read, 1 to write or 2 to peek; slot; buffer; and the window, which is scratch here and in floppy.s
+transfer:
+        jsr prepare
+        beq unsupported
         ldx #3
 :       lda ferric_args,x
         sta arguments,x
         dex
         bpl :-
-
-        lda #<directory
-        sta request_address
-        lda #>directory
-        sta request_address+1
+        lda task                ; a peek at slot 0 comes first, and vouches for the others
+        cmp #2
+        bne :+
+        lda slot
+        bne @known
+:
         lda #DIRECTORY_BLOCK    ; write only where this very disk keeps FERRIC.SAVES
         sta request_block
         lda #READ_BLOCK
@@ -67,21 +96,29 @@ transfer:
         bne @missing
         dex
         bpl :-
+        lda directory + SAVES_ENTRY + SAVES_ENTRY_BYTES
+        sta file_blocks         ; a disk of 0.1.0 has only two slots
 
-        lda #SAVES_INDEX
-        ldx slot
-        beq :+
-        lda #SAVES_INDEX + SLOT_BLOCKS
-:       sta request_block
-        lda #SLOT_BLOCKS
+@known: ldx slot
+        lda slot_ends,x
+        cmp file_blocks
+        bcs unsupported
+        cpx #2
+        bcc :+
+        adc #MORE_BLOCK - SAVES_INDEX - 2 * SLOT_BLOCKS - 2
+:       adc #SAVES_INDEX - SLOT_BLOCKS
+        sta request_block
+        ldx task
+        lda task_blocks,x
         sta blocks_left
         lda buffer
         sta request_address
         lda buffer+1
         sta request_address+1
 @block: inc request_block
-        lda writing
-        beq @read
+        lda task
+        lsr
+        bcc @read
         lda #READ_BLOCK + 1
         jsr run_driver
         bcc @next
@@ -163,6 +200,14 @@ swap_text_holes:
         bne @hole
         rts
 
+; How many of the file's data blocks reach to the end of each slot, and how many each task takes.
+slot_ends:
+        .repeat 8, index
+        .byte (index + 1) * SLOT_BLOCKS
+        .endrepeat
+task_blocks:
+        .byte SLOT_BLOCKS, SLOT_BLOCKS, 1
+
 saves_entry:
         .byte $20 | 12, "FERRIC.SAVES", 0, 0, 0, $06
         .word SAVES_INDEX
@@ -176,9 +221,9 @@ request_block:   .word 0
 ; The slot's page, or zero if it holds no disk card, after that page's last byte: zero on a Disk II.
 boot_driver:    .word 0
 arguments:
-writing:        .byte 0
+task:           .byte 0
 slot:           .byte 0
 buffer:         .word 0
 blocks_left:    .byte 0
-firmware_holes: .res 64
+file_blocks:    .byte 0
 game_zero_page: .res DRIVER_ZERO_PAGE_BYTES

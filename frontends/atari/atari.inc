@@ -8,6 +8,7 @@ COLPM0 = $D012
 PAL    = $D014
 PRIOR  = $D01B
 GRACTL = $D01D
+CONSOL = $D01F
 
 AUDF1  = $D200
 AUDC1  = $D201
@@ -29,7 +30,7 @@ CHBASE = $D409
 NMIEN  = $D40E
 VERTICAL_BLANK = $40
 PLAYFIELD_DMA = $22
-PLAYER_DMA    = $18             ; players that change with each line
+PLAYER_DMA    = $08             ; players that change with every other line
 
 POKMSK = $10
 RAMTOP = $6A

@@ -1,9 +1,9 @@
-; What runs before the packed program is loaded: the .xex's first part, and the .atr's boot sectors.
+; What runs before the packed program is loaded: the .xex's first two parts, and the .atr's boot sectors.
 
 .include "atari.inc"
 .include "disk.inc"
 
-.export prepare
+.export prepare, stash
 
 PUT_CHARACTERS = 11
 OPEN  = 3
@@ -80,6 +80,25 @@ call:   sta ICCOM
 .segment "PREPARE"
 prepare:
         prepare_machine
+
+; The executable is larger than the memory between a DOS and the screen. So its first 4 KB come behind
+; this routine, which moves them under the OS ROM.
+.segment "BOOT_STASH"
+stash:  sei
+        ldx #0
+        stx NMIEN
+        dec PORTB               ; OS_ROM_ON is the lowest bit
+:       .repeat 16, page
+        lda stash + 256 + page * 256,x
+        sta $D800 + page * 256,x
+        .endrepeat
+        inx
+        bne :-
+        inc PORTB
+        lda #VERTICAL_BLANK
+        sta NMIEN
+        cli
+        rts
 
 .segment "BOOT"
 header: .byte 0, 3              ; three sectors

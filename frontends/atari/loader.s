@@ -4,11 +4,17 @@
 .include "../../images/disk/unpack/zx0.inc"
 
 .import start
-.export loader
 
 STACK_PAGE = $0100
 
+; An executable must leave room for a DOS. The disk has none, and low_loader.s is its copy of this.
+.ifdef IS_LOW
+.export low_loader := loader
+.segment "LOADER_LOW"
+.else
+.export loader
 .segment "LOADER"
+.endif
 loader: sei
         cld
         ldx #0

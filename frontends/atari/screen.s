@@ -4,11 +4,11 @@
 
 .importzp ferric_args
 .import atari_glyphs
-.export show_players, hide_players
+.export show_players, hide_players, atari_set_hues
 .export screen, show_screen, atari_clear, atari_cell, atari_tint, atari_cursor
 
 ROWS       = 25
-TOP_LINE   = 32                 ; where row 0 starts in a player
+TOP_LINE   = 16                 ; where row 0 starts in a player, whose bytes are two lines high
 LEFT_CLOCK = 48                 ; where column 0 starts; a cell is four colour clocks wide
 BOARD      = LEFT_CLOCK + 4
 BLANK      = $80                ; a space in inverse
@@ -21,13 +21,13 @@ mask    = ferric_args + 5
 
 .segment "PLAYERS"
 players:
-        .res 4 * 256
-        .assert players = $0400, lderror, "with PMBASE = 0, ANTIC reads the players at $0400"
+        .res 4 * 128
+        .assert players .mod 1024 = 512, lderror, "ANTIC reads the players from the second half of a KB"
 
 .segment "SCREEN"
 screen: .res ROWS * 40
 
-.segment "RESIDENT"
+.segment "DRAWING"
 display_list:
         .byte $70, $70, $70, $42
         .word screen
@@ -39,12 +39,12 @@ display_list:
 
 ; The cursor, the dark squares, one unused, the ink's brightness, the paper, one unused, the border.
 colours:
-        .byte $AA, $1A, $1A, $1A, 0, $00, $1E, 0, $10
+        .byte $82, $18, $18, $18, 0, $00, $1E, 0, $10
 positions:
         .byte 0, BOARD, BOARD + 32, BOARD + 64
 
-; Sets each register and the system's copy of it, which is in force while the drive works.
-show_screen:
+; Turns every hue by the argument. Each register has the system's copy, in force while the drive works.
+atari_set_hues:
         ldx #8
 @colour:
         lda PAL                 ; NTSC's hues lie two steps further round
@@ -52,11 +52,19 @@ show_screen:
         beq :+
         lda #$20
 :       clc
+        adc ferric_args
+        clc
         adc colours,x
         sta COLPM0,x
         sta PCOLR0,x
         dex
         bpl @colour
+        rts
+
+show_screen:
+        lda #0
+        sta ferric_args
+        jsr atari_set_hues
         ldx #3
 :       lda positions,x
         sta HPOSP0,x
@@ -66,6 +74,9 @@ show_screen:
         sta HPOSP0+4,x
         dex
         bpl :-
+        lda #1                  ; but half a cell in the cursor
+        sta SIZEP0
+        lda #>(players - 512)
         sta PMBASE
         lda #<display_list
         sta DLISTL
@@ -106,8 +117,8 @@ atari_clear:
         dex
         bne :-
         txa
-:       .repeat 4, player
-        sta players + player * 256,x
+:       .repeat 2, page
+        sta players + page * 256,x
         .endrepeat
         inx
         bne :-
@@ -115,24 +126,27 @@ atari_clear:
 
 ; column, row, code
 atari_cell:
-        lda #>screen / 8
+        lda #0
         sta address+1
         lda row
         asl
         asl
         adc row
-        .repeat 3
+        asl
+        .repeat 2
         asl
         rol address+1
         .endrepeat
         sta address
-        .assert screen .mod 2048 = 0, lderror, "the row's address is shifted into place"
+        lda address+1
+        ora #>screen
+        sta address+1
         ldy column
         lda value
         sta (address),y
         rts
 
-; column, row, lines: each bit of `lines` darkens one line of a cell on the board
+; column, row, lines: each of the low four bits of `lines` darkens two lines of a cell on the board
 atari_tint:
         dec column
         lda column
@@ -140,16 +154,21 @@ atari_tint:
         tax
         lda bits,x
         sta mask
-        lda column
-        lsr
-        lsr
-        lsr
-        clc
-        adc #>players + 1
-        sta address+1
         jsr top_line
         sta address
-        ldy #7
+        lda column              ; times 16, in whole players, after the cursor's
+        adc #8
+        lsr
+        lsr
+        lsr
+        lsr
+        php
+        ora #>players
+        sta address+1
+        asl address
+        plp
+        ror address
+        ldy #3
 @line:  lda (address),y
         ora mask
         lsr value
@@ -182,11 +201,15 @@ atari_cursor:
         sta HPOSP0
         pla
         sta cursor_line
-        lda #%11100000
-        bne @fill
+        lda #%10000100          ; a frame
+        jsr @fill
+        lda #%11111100
+        sta players-12,x
+        sta players-1,x
+        rts
 @hide:  lda #0
 @fill:  ldx cursor_line
-        ldy #24
+        ldy #12
 :       sta players,x
         inx
         dey
@@ -195,7 +218,6 @@ atari_cursor:
 
 top_line:
         lda row
-        asl
         asl
         asl
         adc #TOP_LINE

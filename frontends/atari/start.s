@@ -12,6 +12,7 @@
 NO_PRESS    = 2
 STICK       = 64                ; up, down, left, right, button
 SHIFT_EQUAL = 69
+CONSOLE     = 70                ; START, SELECT, OPTION
 PLUS_KEY    = $06               ; left, and then * for right; - and = are eight further on
 EQUAL_KEY   = $0F
 SHIFT       = $40
@@ -95,11 +96,16 @@ vertical_blank:
 @stick: ldx #STICK + 4
         lda TRIG0
         beq @down
+        ldx #STICK - 1
         lda PORTA
         eor #$0F
         and #$0F
+        bne :+
+        ldx #CONSOLE - 1
+        lda CONSOL
+        eor #$07
+        and #$07
         beq @up
-        ldx #STICK - 1
 :       inx
         lsr
         bcc :-
@@ -181,7 +187,7 @@ frames_left:    .byte 1
 tenths:         .byte 0
 tenths_taken:   .byte 0
 volume:         .byte 0
-held:           .byte NO_PRESS
+held:           .byte CONSOLE + 2       ; OPTION may still be down from switching on
 settling:       .byte 0
 repeat_wait:    .byte 0
 next_in:        .byte 0

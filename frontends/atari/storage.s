@@ -20,13 +20,13 @@ SAVE_SECTORS = 1280 / SECTOR_BYTES      ; ferric_game::SAVE_BYTES
 DVSTAT       = $02EA                    ; the drive's status
 WRITE_PROTECT = $08
 
-writing = ferric_args
+task    = ferric_args
 slot    = ferric_args + 1
 buffer  = ferric_args + 2
 count   = ferric_args + 4
 
 .segment "RESIDENT"
-; write, slot, buffer
+; 0 to read, 1 to write or 2 to peek; slot; buffer
 atari_transfer:
         ldx #3                  ; whatever a DOS or a loader had hooked in is gone
 :       lda system_vectors,x
@@ -50,6 +50,8 @@ atari_transfer:
 transfer:
         lda #LABEL_SECTOR       ; write only on the game's own disk
         sta DAUX1
+        lda #0
+        sta DAUX1+1
         lda #READ_SECTOR
         jsr command
         bmi @missing
@@ -59,17 +61,23 @@ transfer:
         bne @missing
         dex
         bpl :-
-        lda slot
-        beq :+
-        lda #LABEL_SECTOR + SLOT_SECTORS
+        ldx slot
+        lda slot_sectors,x
         sta DAUX1
-:       lda #SAVE_SECTORS
-        sta count
+        cpx #2
+        rol DAUX1+1
+        lda #SAVE_SECTORS
+        ldx task
+        cpx #2
+        bne :+
+        lda #1
+:       sta count
 
 @sector:
         inc DAUX1
-        lda writing
-        beq @read
+        lda task
+        lsr
+        bcc @read
         ldy #SECTOR_BYTES - 1
 :       lda (buffer),y
         sta sector,y
@@ -121,7 +129,6 @@ command:
         lda #>sector
         sta DBUFLO+1
         lda #0
-        sta DAUX1+1
         sta AUDC1
         jsr change_hands
         lda #VERTICAL_BLANK
@@ -150,12 +157,22 @@ change_hands:
         sta PORTB
         rts
 
+; The low byte of the sector before each slot.
+slot_sectors:
+        .byte LABEL_SECTOR, LABEL_SECTOR + SLOT_SECTORS
+        .repeat 6, more
+        .byte MORE_SECTOR - 257 + more * SLOT_SECTORS
+        .endrepeat
 system_vectors:
         .word SYSVBV, XITVBV
 label:  .byte "FERRIC SAVES 1"
 LABEL_BYTES = * - label
 
-sector: .res SECTOR_BYTES
+        .assert * <= $C000, lderror, "this must stay in view while the ROM is on"
+
+; The system's I/O control blocks, which the disk handler does not use.
+sector = $0340
+
+.segment "DRAWING"
 system_zero_page:
         .res $80
-        .assert * <= $C000, lderror, "this must stay in view while the ROM is on"

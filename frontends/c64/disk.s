@@ -17,6 +17,10 @@ CHRIN  = $FFCF
 CHROUT = $FFD2
 CLALL  = $FFE7
 SETMSG = $FF90
+TKSA   = $FF96
+ACPTR  = $FFA5
+UNTLK  = $FFAB
+TALK   = $FFB4
 
 KERNAL_PAGE  = $90              ; the KERNAL's part of zero page starts here
 STATUS       = $90
@@ -27,6 +31,10 @@ KERNAL_NMI   = $0318
 COMMANDS     = 15               ; both a file number and a channel
 FILE         = 2
 SAVE_PAGES   = 5                ; ferric_game::SAVE_BYTES
+PEEK_BYTES   = 32
+; A save takes six blocks, and a 1541 calls itself full when two are left.
+LEAST_BLOCKS = 9
+FULL         = $72
 CUT_SHORT    = $66              ; as a drive says "illegal track or sector"
 NO_DRIVE     = $74              ; as a drive says "drive not ready"
 
@@ -55,7 +63,8 @@ swap_zero_page:
         bne :-
         rts
 
-; Arguments: whether to write, the slot, the buffer. Gives the drive's status, two digits in BCD.
+; Arguments: 0 to read, 1 to write or 2 to peek; the slot; the buffer. Gives the drive's status, two
+; digits in BCD.
 c64_transfer:
         lda ferric_args+1
         ora #'0'
@@ -68,7 +77,9 @@ c64_transfer:
         sta fetch+2
         ldx #'R'
         lda ferric_args
-        beq :+
+        sta task
+        lsr a
+        bcc :+
         ldx #'W'
 :       stx mode
         show WITH_IO            ; the KERNAL allows interrupts, and ours would reach its handler
@@ -101,21 +112,37 @@ c64_transfer:
         pla
         rts
 
+no_drive:
+        lda #NO_DRIVE
+        rts
+
 ; Gives a status, and leaves the files open. Those below 20 are not errors.
 transfer:
         lda #2
         ldx #<initialise
         ldy mode
         cpy #'W'
-        bne :+
+        beq @write
+        ldy slot                ; The game reads slot 0 first. Only then may the disk be another.
+        cpy #'0'
+        beq @tell
+        lda #0
+        beq @tell
+@write: jsr count_blocks        ; a drive that fills up would lose the blocks that it has written
+        lda #FULL
+        bcc @leave
         lda #name_end - scratch ; "save with replace" has bugs, so scratch the old file
+        ldx #'S'
+        stx scratch
         ldx #<scratch
-:       ldy #COMMANDS
+@tell:  ldy #COMMANDS
         jsr open_file
         bcs no_drive
         jsr read_status
         cmp #$20
-        bcs done
+        bcc :+
+@leave: rts
+:
         lda #open_end - name
         ldx #<name
         ldy #FILE
@@ -138,7 +165,11 @@ transfer:
 read:   jsr CHRIN
         ldx index
 store:  sta $FFFF,x
-        jsr advance
+        lda task
+        beq :+
+        cpx #PEEK_BYTES - 1
+        beq finish
+:       jsr advance
         bne read
         ldx pages               ; A file that a full disk cut short must not pass, completed by
         beq finish              ; what the buffer held before. Only padding may be missing.
@@ -151,7 +182,7 @@ finish: lda #0
 done:   rts
 
 write:  jsr CHKOUT
-        bcs no_drive
+        bcs absent
 next:   ldx index
 fetch:  lda $FFFF,x
         pha
@@ -166,9 +197,7 @@ fetch:  lda $FFFF,x
         sta BYTE_IS_HELD
         rts
 
-no_drive:
-        lda #NO_DRIVE
-        rts
+absent: jmp no_drive
 
 ; Steps to the next byte. Z is set after the last, or once the drive has no more to say.
 advance:
@@ -185,7 +214,7 @@ advance:
         dec pages
 :       rts
 
-; Opens file and channel Y, with the name of length A whose address's low byte is X.
+; Opens channel Y, as the file FILE or COMMANDS, with the name of length A whose address's low byte is X.
 open_file:
         sty index
         ldy #>names
@@ -195,16 +224,18 @@ open_file:
 :       jsr SETNAM
         lda index
         tay
-        ldx c64_drive
+        bne :+
+        lda #FILE
+:       ldx c64_drive
         jsr SETLFS
         jmp OPEN
 
 read_status:
         jsr READST
-        bmi no_drive
+        bmi absent
         ldx #COMMANDS
         jsr CHKIN
-        bcs no_drive
+        bcs absent
         jsr CHRIN
         asl a
         asl a
@@ -224,6 +255,57 @@ read_status:
         lda status
         rts
 
+; Lists the slot's file, and adds up its blocks and the free ones, which stand where a BASIC line has
+; its number. The carry is set if they are enough, or if the listing fails.
+count_blocks:
+        lda #'$'
+        sta scratch
+        lda #name_end - scratch
+        ldx #<scratch
+        ldy #0
+        sty pages
+        jsr open_file
+        bcs @done
+        lda c64_drive           ; the open-roms KERNAL's CHKIN cannot read channel 0
+        jsr TALK
+        lda #$60
+        jsr TKSA
+        lda #0
+        sta STATUS
+        jsr ACPTR               ; the address
+        jsr ACPTR
+@line:  jsr ACPTR               ; the link
+        jsr ACPTR
+        jsr READST
+        bne @end
+        jsr ACPTR
+        clc
+        adc pages
+        bcs @close
+        sta pages
+        jsr ACPTR
+        cmp #1                  ; 256 or more
+        bcs @close
+@text:  jsr READST
+        bne @end
+        jsr ACPTR
+        tax
+        bne @text
+        beq @line
+@end:   and #%10000011
+        cmp #1
+        bcs @close
+        lda pages
+        cmp #LEAST_BLOCKS
+@close: php
+        jsr UNTLK
+        plp
+@done:  php
+        lda #FILE
+        jsr CLOSE
+        plp
+        rts
+
 .segment "STATE"
 names:
 initialise: .byte "I0"
@@ -234,6 +316,7 @@ name_end:   .byte ",S,"
 mode:       .byte "R"
 open_end:
 c64_drive:  .byte 8
+task:       .byte 0
 index:      .byte 0
 pages:      .byte 0
 status:     .byte 0

@@ -132,7 +132,7 @@ impl Engine {
     /// Plays a move if it is legal. A draw by rule does not stop the game from going on.
     pub fn play(&mut self, chosen: Move) -> Result<(), MoveError> {
         self.position.check_move(chosen)?;
-        self.book.follow(chosen.from(), chosen.to());
+        self.book.follow(chosen.from(), chosen.to(), self.position.board[chosen.to()]);
         self.position.advance();
         Ok(())
     }

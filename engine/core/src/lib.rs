@@ -32,6 +32,8 @@ pub use board::error::{MoveError, PositionError};
 pub use board::position::Position;
 pub use board::rules::{MAX_PERFT_DEPTH, Outcome};
 pub use board::types::{Color, Move, Piece, Role, Setup, Square};
+#[doc(hidden)]
+pub use book::Clue;
 pub use score::Score;
 #[cfg(feature = "tune")]
 pub use search::knobs::KNOBS;

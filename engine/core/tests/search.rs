@@ -133,3 +133,30 @@ fn the_only_move_is_played_at_once_but_analysed_in_full() {
     let limits = [Limits::NONE.for_play(), Limits::work(9000, 9000), level(8), Limits::NONE];
     assert_eq!(limits.map(depth), [1, 1, 1, 6]);
 }
+
+#[test]
+fn a_larger_table_behind_the_engines_saves_nodes() {
+    struct Larger(Vec<[u8; 8]>);
+    impl ferric_core::Observer for Larger {
+        const HAS_TABLE: bool = true;
+
+        fn exchange(&mut self, [low, middle, high]: [u8; 3], entry: &mut [u8; 8], keeps: bool) {
+            let at = usize::from(low >> 3) | usize::from(middle & 15 | (high & 7) << 4) << 5;
+            if keeps { self.0[at] = *entry } else { *entry = self.0[at] }
+        }
+    }
+    fn nodes(observer: &mut impl ferric_core::Observer) -> u32 {
+        let mut engine = Box::new(ferric_core::Engine::new());
+        engine.new_game();
+        let mut nodes = 0;
+        for step in "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5c6 d7c6 e1g1 f7f6 d2d4 e5d4".split(' ') {
+            let played = engine.parse_move(step.as_bytes()).unwrap();
+            engine.play(played).unwrap();
+            nodes += engine.search(ferric_core::Limits::NONE.with_depth(12), observer).nodes;
+        }
+        nodes
+    }
+    let (alone, helped) = (nodes(&mut ()), nodes(&mut Larger(vec![[0; 8]; 4096])));
+    println!("{alone} nodes become {helped}");
+    assert!(helped < alone, "{helped} of {alone}");
+}

@@ -4,15 +4,13 @@
 //! takes a hue, so only runs of two or more are white or black. Hence `art/pieces.txt`, where no
 //! stroke or gap is narrower than two.
 
-use ferric_game::art::{FIRST_GLYPH, GLYPHS, digit_row, glyph_row};
+use ferric_game::art::{FIRST_GLYPH, GLYPHS, glyph_row};
 
 const SHEET: &[u8] = include_bytes!("../art/pieces.txt");
 const PIECE_WIDTH: usize = 21;
 /// A square's last row is never drawn on.
 const PIECE_HEIGHT: usize = 21;
 
-/// The font, then the tally's digits from 1 to 9: light on dark for Black, and then White's.
-const ALL_GLYPHS: usize = GLYPHS + 2 * 9;
 /// The first glyphs lie in the picture's holes: the bytes of it that are not shown.
 const HIDDEN_GLYPHS: usize = 64;
 /// Six pieces, then the dot on a square that a piece may move to.
@@ -27,7 +25,7 @@ static HIDDEN_FONT: [[u8; 8]; HIDDEN_GLYPHS] = font(0);
 
 #[unsafe(export_name = "apple_font")]
 #[cfg_attr(target_arch = "avr", unsafe(link_section = "ART"))]
-static FONT: [[u8; 8]; ALL_GLYPHS - HIDDEN_GLYPHS] = font(HIDDEN_GLYPHS);
+static FONT: [[u8; 8]; GLYPHS - HIDDEN_GLYPHS] = font(HIDDEN_GLYPHS);
 
 /// The pixels that take the piece's own colour. Its edge is worked out as it is drawn.
 #[unsafe(export_name = "apple_bodies")]
@@ -37,12 +35,6 @@ static BODIES: [[u8; SHAPE_ROWS]; 3] = bodies();
 /// The screen byte for the seven lowest bits of `pixels`, of which the highest is leftmost.
 const fn screen_byte(pixels: u32) -> u8 {
     (pixels as u8).reverse_bits() >> 1
-}
-
-/// A row of a small digit with each pixel doubled, under one blank row.
-const fn wide_digit_row(digit: usize, y: usize) -> u32 {
-    let row = if matches!(y, 1..=5) { digit_row(digit, y - 1) as u32 } else { 0 };
-    ((row & 4) << 2 | (row & 2) << 1 | row & 1) * 3
 }
 
 /// The game's M, W, m and w have strokes of one pixel, so this machine has its own.
@@ -63,11 +55,7 @@ const fn font<const N: usize>(first: usize) -> [[u8; 8]; N] {
     let mut at = 0;
     while at < 8 * N {
         let (y, glyph) = (at % 8, first + at / 8);
-        font[at / 8][y] = screen_byte(match glyph.checked_sub(GLYPHS) {
-            None => character_row(FIRST_GLYPH + glyph as u8, y),
-            Some(digit @ ..9) => wide_digit_row(digit + 1, y) << 1,
-            Some(digit) => !wide_digit_row(digit - 8, y),
-        });
+        font[at / 8][y] = screen_byte(character_row(FIRST_GLYPH + glyph as u8, y));
         at += 1;
     }
     font

@@ -7,7 +7,7 @@
 
 mod art;
 
-use ferric_core::{NODE_CYCLES, POLL_NODES};
+use ferric_core::Clue;
 use ferric_game::{Disk, Ink, Look, Platform, SaveBuffer, Sound};
 
 unsafe extern "C" {
@@ -19,13 +19,27 @@ unsafe extern "C" {
     safe fn apple_pass_time(work: u16) -> u8;
     safe fn apple_random() -> u8;
     safe fn apple_tone(half_period: u8, half_periods: u8);
-    fn apple_transfer(write: bool, slot: u8, buffer: *mut SaveBuffer, scratch: *mut u8) -> Disk;
+    fn apple_transfer(task: u8, slot: u8, buffer: *mut SaveBuffer, scratch: *mut u8) -> Disk;
+    fn apple_read_book(page: u8, scratch: *mut u8) -> u8;
     safe fn apple_quit();
+    static mut apple_palette: u8;
     static mut ferric_window: u8;
 }
 
-/// The work from one of the search's polls to the next, in units of 64 cycles.
-const POLL_WORK: u16 = (NODE_CYCLES * POLL_NODES as u32 / 64) as u16;
+/// The task of the transfer that follows reading and writing.
+const PEEK: u8 = 2;
+
+/// The clock's units, of 64 cycles, in one of the search's units of work.
+const WORK_UNITS: u16 = 16;
+/// What the search has cost since its poll before the last.
+static mut WORK: u16 = 0;
+
+#[inline(never)]
+fn transfer(task: u8, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+    // SAFETY: the routine touches the buffer and the window alone, and returns one of the enum's
+    // values. Naming the window tells the lowering that what was there is gone.
+    unsafe { apple_transfer(task, slot, buffer, &raw mut ferric_window) }
+}
 
 /// The machine.
 pub struct Apple2;
@@ -35,7 +49,9 @@ impl Platform for Apple2 {
     const COLUMNS: u8 = 40;
     const ROWS: u8 = 24;
     const PANEL: u8 = 26;
-    const LOOKS_AHEAD: bool = false;
+    const IS_ANIMATED: bool = true;
+    const HOLDS_BOOK: bool = false;
+    const COUNTS_WORK: bool = true;
 
     fn clear(&mut self) {
         apple_clear();
@@ -64,7 +80,28 @@ impl Platform for Apple2 {
     }
 
     fn tenths(&mut self, searching: bool) -> u8 {
-        apple_pass_time(if searching { POLL_WORK } else { 0 })
+        // SAFETY: there is one thread.
+        apple_pass_time(if searching { unsafe { WORK } } else { 0 })
+    }
+
+    fn count_work(&mut self, work: u16) {
+        // SAFETY: there is one thread.
+        unsafe { WORK = work * WORK_UNITS }
+    }
+
+    fn set_palette(&mut self, palette: u8) {
+        // SAFETY: there is one thread, and the byte is always in view.
+        unsafe { (&raw mut apple_palette).write_volatile(palette * 2) }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, clue: &Clue) -> Option<[u8; 2]> {
+        let window = &raw mut ferric_window;
+        // SAFETY: as in `transfer`. The page lies within the window, and nothing else uses that now.
+        unsafe {
+            let page = window.add(ferric_core::Engine::IDLE_BYTES.len() - 512).cast();
+            if apple_read_book(clue.page, window) == 0 { clue.look_up(&*page) } else { None }
+        }
     }
 
     fn random(&mut self) -> u8 {
@@ -79,11 +116,16 @@ impl Platform for Apple2 {
         apple_tone(130, 36);
     }
 
-    #[inline(never)]
+    fn slots(&self) -> u8 {
+        8
+    }
+
+    fn peek(&mut self, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+        transfer(PEEK, slot, buffer)
+    }
+
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-        // SAFETY: the routine touches the buffer and the window alone, and returns one of the enum's
-        // values. Naming the window tells the lowering that what was there is gone.
-        unsafe { apple_transfer(write, slot, buffer, &raw mut ferric_window) }
+        transfer(write.into(), slot, buffer)
     }
 
     fn quit(&mut self) {

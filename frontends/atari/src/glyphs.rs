@@ -43,6 +43,20 @@ pub static CHARACTER_GLYPHS: [u8; GLYPHS] = LAYOUT.characters;
 /// The glyphs of each figure's nine cells, in reading order.
 pub static FIGURE_GLYPHS: [u8; 9 * FIGURES] = LAYOUT.figures;
 
+/// For each role, the pairs of lines of its three middle cells that it covers from side to side. There a white
+/// piece can have the light paper behind it, on any square.
+pub static CORES: [[u8; 3]; 7] = {
+    let (mut cores, mut at) = ([[0; 3]; 7], SIDE);
+    while at < 7 * SIDE {
+        let (role, y) = (at / SIDE, at % SIDE);
+        let (body, lines) = (picture(role, b'#'), picture(role, b'-'));
+        let middle = (((body[y] | lines[y]) & (body[y + 1] | lines[y + 1])) >> 8) as u8;
+        cores[role][y / 8] = cores[role][y / 8] << 1 | (middle == u8::MAX) as u8;
+        at += 2;
+    }
+    cores
+};
+
 impl Layout {
     const fn new() -> Self {
         let (glyphs, characters, figures) = ([[0; 8]; 128], [u8::MAX; GLYPHS], [0; 9 * FIGURES]);

@@ -11,12 +11,21 @@ unsafe extern "C" {
     safe fn atari_clear();
     safe fn atari_take_tenths() -> u8;
     safe fn atari_tone(pitch: u8, frames: u8);
-    fn atari_transfer(write: bool, slot: u8, buffer: *mut SaveBuffer) -> Disk;
+    fn atari_transfer(task: u8, slot: u8, buffer: *mut SaveBuffer) -> Disk;
+    safe fn atari_set_hues(shift: u8);
     safe fn atari_quit();
 }
 
 /// POKEY's noise.
 const RANDOM: *const u8 = 0xD20A as _;
+
+/// The task of the transfer that follows reading and writing.
+const PEEK: u8 = 2;
+
+fn transfer(task: u8, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+    // SAFETY: the routine touches the buffer alone, and returns one of the enum's values.
+    unsafe { atari_transfer(task, slot, buffer) }
+}
 
 /// The machine.
 pub struct Atari;
@@ -26,6 +35,7 @@ impl Platform for Atari {
     const COLUMNS: u8 = 40;
     const ROWS: u8 = 24;
     const PANEL: u8 = 26;
+    const IS_ANIMATED: bool = true;
 
     fn clear(&mut self) {
         atari_clear();
@@ -41,6 +51,11 @@ impl Platform for Atari {
 
     fn square(&mut self, place: u8, look: Look, tally: u8) {
         screen::square(place, look, tally);
+    }
+
+    fn set_palette(&mut self, palette: u8) {
+        // Brown, green, blue and violet.
+        atari_set_hues([0, 0xA0, 0x70, 0x40][usize::from(palette)]);
     }
 
     fn key(&mut self) -> u8 {
@@ -64,9 +79,16 @@ impl Platform for Atari {
         atari_tone(121, 12);
     }
 
+    fn slots(&self) -> u8 {
+        8
+    }
+
+    fn peek(&mut self, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+        transfer(PEEK, slot, buffer)
+    }
+
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-        // SAFETY: the routine touches the buffer alone, and returns one of the enum's values.
-        unsafe { atari_transfer(write, slot, buffer) }
+        transfer(write.into(), slot, buffer)
     }
 
     fn quit(&mut self) {

@@ -6,7 +6,7 @@
 use ferric_game::art::FIRST_GLYPH;
 use ferric_game::{Ink, Look, mark};
 
-use crate::glyphs::{BLACK, CHARACTER_GLYPHS, DOT_FIGURE, FIGURE_GLYPHS};
+use crate::glyphs::{BLACK, CHARACTER_GLYPHS, CORES, DOT_FIGURE, FIGURE_GLYPHS};
 
 unsafe extern "C" {
     fn atari_cell(column: u8, row: u8, code: u8);
@@ -16,9 +16,8 @@ unsafe extern "C" {
 
 const INVERSE: u8 = 0x80;
 
-/// For each mark, which of a cell's eight lines are dark: on a light square, then on a dark one.
-static TINTS: [u8; 14] =
-    [0x00, 0xFF, 0x55, 0x55, 0x33, 0x33, 0x33, 0x33, 0x33, 0x33, 0x33, 0x33, 0x33, 0x33];
+/// Which of a cell's four pairs of lines are dark: on a light square, on a dark one, and then for each mark.
+static TINTS: [u8; 8] = [0b0000, 0b1111, 0b0101, 0b0011, 0b0011, 0b0011, 0b0011, 0b0101];
 
 fn glyph(ascii: u8) -> u8 {
     CHARACTER_GLYPHS[usize::from(ascii - FIRST_GLYPH)]
@@ -50,22 +49,27 @@ pub fn square(place: u8, look: Look, tally: u8) {
     } else if figure != 0 && look.is_black() {
         figure += BLACK;
     }
-    let tint = TINTS[usize::from(marked * 2 + ((file ^ rank) & 1))];
+    let tint =
+        TINTS[usize::from(if marked == mark::NONE { (file ^ rank) & 1 } else { marked + 1 })];
     let mut cell = figure * 8 + figure;
-    for row in top..top + 3 {
+    let cores = if figure < DOT_FIGURE { figure * 3 } else { 0 };
+    for line in 0..3 {
+        let (row, middle) = (top + line, tint & !CORES.as_flattened()[usize::from(cores + line)]);
         for column in left..left + 3 {
             // SAFETY: the cell is on the board.
             unsafe {
                 atari_cell(column, row, FIGURE_GLYPHS[usize::from(cell)]);
-                atari_tint(column, row, tint);
+                atari_tint(column, row, if column == left + 1 { middle } else { tint });
             }
             cell += 1;
         }
     }
     // SAFETY: the cell is the top left one of a square.
     unsafe { atari_cursor(left, top, look.has_cursor()) }
+    // A count would cut into a piece.
+    let tally = if look.role() == 0 { tally } else { 0 };
     if tally >> 4 != 0 {
-        put(left, top, b'0' + (tally >> 4), Ink::Selected);
+        put(left, top + 2, b'0' + (tally >> 4), Ink::Selected);
     }
     if tally & 15 != 0 {
         put(left + 2, top, b'0' + (tally & 15), Ink::Plain);

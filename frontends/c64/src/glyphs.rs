@@ -54,8 +54,8 @@ impl Layout {
         let mut at = 0;
         while at < GLYPHS {
             let ascii = FIRST_GLYPH + at as u8;
-            let has_inverse =
-                ascii.is_ascii_alphanumeric() || matches!(ascii, b' ' | b':' | b'.' | b'=' | b'?');
+            let has_inverse = ascii.is_ascii_alphanumeric()
+                || matches!(ascii, b' ' | b':' | b'-' | b'+' | b'.' | b'=' | b'?');
             layout.characters[0][at] = layout.add(character(ascii, 0));
             layout.characters[1][at] = layout.add(character(ascii, 0xFF * has_inverse as u8));
             at += 1;

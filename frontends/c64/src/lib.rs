@@ -10,22 +10,39 @@ unsafe extern "C" {
     safe fn c64_clear();
     safe fn c64_key() -> u8;
     safe fn c64_tone(pitch: u8, waveform: u8, decay: u8);
-    fn c64_transfer(write: bool, slot: u8, buffer: *mut u8) -> u8;
+    fn c64_transfer(task: u8, slot: u8, buffer: *mut u8) -> u8;
     safe fn c64_quit();
     static c64_ticks: u8;
     static c64_tenths: u8;
 }
 
+/// The task of the transfer that follows reading and writing.
+const PEEK: u8 = 2;
+
+#[inline(never)]
+fn transfer(task: u8, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+    // SAFETY: the routine touches the buffer's first `SAVE_BYTES` and no more.
+    match unsafe { c64_transfer(task, slot, buffer.as_mut_ptr()) } {
+        ..=0x19 => Disk::Done,
+        0x26 => Disk::Protected,
+        0x62 => Disk::Empty,
+        0x67 | 0x72 => Disk::Full,
+        0x21 | 0x74 => Disk::Missing,
+        _ => Disk::Failed,
+    }
+}
+
 /// The machine.
 pub struct C64 {
     tenths_seen: u8,
+    palette: u8,
 }
 
 impl C64 {
     /// The machine at power-on.
     #[allow(clippy::new_without_default)]
     pub const fn new() -> Self {
-        C64 { tenths_seen: 0 }
+        C64 { tenths_seen: 0, palette: 0 }
     }
 }
 
@@ -34,6 +51,8 @@ impl Platform for C64 {
     const COLUMNS: u8 = 40;
     const ROWS: u8 = 24;
     const PANEL: u8 = 26;
+    const IS_ANIMATED: bool = true;
+    const NAMES_OPENINGS: bool = true;
 
     fn clear(&mut self) {
         c64_clear();
@@ -48,7 +67,11 @@ impl Platform for C64 {
     }
 
     fn square(&mut self, place: u8, look: Look, tally: u8) {
-        screen::square(place, look, tally);
+        screen::square(place, look, tally, self.palette);
+    }
+
+    fn set_palette(&mut self, palette: u8) {
+        self.palette = palette;
     }
 
     fn key(&mut self) -> u8 {
@@ -83,17 +106,16 @@ impl Platform for C64 {
         c64_tone(0x10, NOISE, 5);
     }
 
-    #[inline(never)]
+    fn slots(&self) -> u8 {
+        8
+    }
+
+    fn peek(&mut self, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+        transfer(PEEK, slot, buffer)
+    }
+
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-        // SAFETY: the routine touches the buffer's first `SAVE_BYTES` and no more.
-        match unsafe { c64_transfer(write, slot, buffer.as_mut_ptr()) } {
-            ..=0x19 => Disk::Done,
-            0x26 => Disk::Protected,
-            0x62 => Disk::Empty,
-            0x67 | 0x72 => Disk::Full,
-            0x21 | 0x74 => Disk::Missing,
-            _ => Disk::Failed,
-        }
+        transfer(write.into(), slot, buffer)
     }
 
     fn quit(&mut self) {

@@ -21,10 +21,14 @@ const MULTICOLOUR: u8 = 8;
 
 /// The colour of each [`Ink`].
 const INKS: [u8; 4] = [WHITE, GREEN, YELLOW, WHITE];
-/// A light and a dark square's colour for each mark. Attackers are marked only while no piece is
-/// chosen, so the two can share a colour.
-const GROUNDS: [[u8; 2]; 7] =
-    [[YELLOW, GREEN], [CYAN; 2], [PURPLE; 2], [PURPLE; 2], [RED; 2], [PURPLE; 2], [BLUE; 2]];
+/// In each palette, the colour of a light square, of a dark one, and of each mark. Attackers are
+/// marked only while no piece is chosen, so the two can share a colour.
+const GROUNDS: [[u8; 8]; 4] = [
+    [YELLOW, GREEN, CYAN, PURPLE, PURPLE, RED, PURPLE, BLUE],
+    [YELLOW, RED, GREEN, CYAN, CYAN, PURPLE, CYAN, BLUE],
+    [CYAN, PURPLE, YELLOW, GREEN, GREEN, RED, GREEN, BLUE],
+    [YELLOW, PURPLE, GREEN, CYAN, CYAN, RED, CYAN, BLUE],
+];
 
 #[inline(never)]
 pub fn put(column: u8, row: u8, ascii: u8, ink: Ink) {
@@ -44,7 +48,7 @@ pub fn frame(flipped: bool) {
     }
 }
 
-pub fn square(place: u8, look: Look, tally: u8) {
+pub fn square(place: u8, look: Look, tally: u8, palette: u8) {
     let (file, rank) = (place & 7, place >> 3);
     let (left, top) = (file * 3 + 1, rank * 3);
     let (mut figure, mut marked) = (look.role(), look.mark());
@@ -53,7 +57,8 @@ pub fn square(place: u8, look: Look, tally: u8) {
     } else if look.is_black() {
         figure |= BLACK;
     }
-    let ground = GROUNDS.as_flattened()[usize::from(marked * 2 + ((file ^ rank) & 1))];
+    let shade = if marked == mark::NONE { (file ^ rank) & 1 } else { marked + 1 };
+    let ground = GROUNDS.as_flattened()[usize::from(palette * 8 + shade)];
     let (first, mut cell) = (figure * 8 + figure, 0);
     for row in top..top + 3 {
         for column in left..left + 3 {
@@ -66,8 +71,10 @@ pub fn square(place: u8, look: Look, tally: u8) {
             cell += 1;
         }
     }
+    // A count would cut into a piece.
+    let tally = if look.role() == 0 { tally } else { 0 };
     if tally >> 4 != 0 {
-        put(left, top, b'0' + (tally >> 4), Ink::Selected);
+        put(left, top + 2, b'0' + (tally >> 4), Ink::Selected);
     }
     if tally & 15 != 0 {
         put(left + 2, top, b'0' + (tally & 15), Ink::Plain);

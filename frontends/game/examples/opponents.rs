@@ -1,7 +1,6 @@
-//! Matches between copies of the game, through their keys: the steps between the learners'
-//! opponents, and what thinking on the player's time gains.
+//! Matches between copies of the game, through their keys: the steps between the learners' opponents.
 //!
-//! `cargo run -p ferric-game --example opponents -- learners|clock GAMES`
+//! `cargo run -p ferric-game --example opponents -- GAMES`
 
 use cozy_chess::{Board, Color, GameStatus, Move, util};
 use ferric_game::host::Session;
@@ -10,8 +9,8 @@ use ferric_game::probe::{OVER, PHASE};
 /// One side of a match.
 #[derive(Clone, Copy)]
 enum Entrant<'a> {
-    /// The game, after these keys, and whether it is given the other side's time.
-    Ferric(&'a str, bool),
+    /// The game, after these keys.
+    Ferric(&'a str),
     /// Takes the dearest man that nothing defends, and otherwise moves at random.
     Grabber,
 }
@@ -38,13 +37,6 @@ fn grab(board: &Board, random: &mut fastrand::Rng) -> Move {
     moves.into_iter().max_by_key(booty).expect("the game is not over")
 }
 
-/// The seconds on a side's clock.
-fn clock(session: &Session, side: Color) -> u32 {
-    let panel = session.panel();
-    let line = panel.lines().nth(1 + 2 * side as usize).unwrap_or_default();
-    line[7..].split(':').fold(0, |sum, part| sum * 60 + part.parse::<u32>().unwrap_or(0))
-}
-
 /// White's points in half points. The seed picks two plies at random, and then the book's line.
 fn play(entrants: [Entrant; 2], seed: u64) -> u32 {
     let (mut board, mut random) = (Board::default(), fastrand::Rng::with_seed(seed));
@@ -55,45 +47,30 @@ fn play(entrants: [Entrant; 2], seed: u64) -> u32 {
         board.play(step);
     }
     let mut sessions = entrants.map(|entrant| {
-        let Entrant::Ferric(keys, _) = entrant else { return None };
+        let Entrant::Ferric(keys) = entrant else { return None };
         let mut session = Session::new(random.u8(..));
         session.press(&opening).press(keys);
         Some(session)
     });
-    // What each has to be told: first its side, and then the other's move and the seconds it took.
-    let mut news = [("p2".to_owned(), 0), (String::new(), 0)];
+    // What the side to move has to be told: first its side, and then the other's move.
+    let mut news = "p2".to_owned();
     if let Some(black) = &mut sessions[1] {
         black.press("p3");
     }
     while board.status() == GameStatus::Ongoing {
-        let side = board.side_to_move();
-        let (keys, seconds) = &news[side as usize];
-        let (step, took) = match (&mut sessions[side as usize], entrants[side as usize]) {
-            (Some(session), Entrant::Ferric(_, thinks_along)) => {
-                let (before, plies) = (clock(session, side), session.moves().len());
-                if thinks_along && *seconds != 0 {
-                    session.queue(keys, 10 * seconds - 1);
-                    while session.step() {}
-                } else {
-                    session.press(keys);
-                }
-                if session.probe()[PHASE] == OVER {
+        let step = match &mut sessions[board.side_to_move() as usize] {
+            Some(session) => {
+                if session.press(&news).probe()[PHASE] == OVER {
                     let message = session.message();
-                    assert!(!message.contains("time"), "a flag fell:\n{}", session.panel());
                     return 1 + u32::from(message.contains("White wins"))
                         - u32::from(message.contains("Black wins"));
                 }
-                let moves = session.moves();
-                assert!(moves.len() > plies || plies == 512, "{keys} had no answer");
-                let step = util::parse_uci_move(&board, &moves[moves.len() - 1]);
-                (
-                    step.expect("the game's moves are legal"),
-                    before.saturating_sub(clock(session, side)),
-                )
+                let answer = session.moves().pop().unwrap_or_default();
+                util::parse_uci_move(&board, &answer).expect("the game's moves are legal")
             }
-            _ => (grab(&board, &mut random), 0),
+            None => grab(&board, &mut random),
         };
-        news[!side as usize] = (util::display_uci_move(&board, step).to_string(), took);
+        news = util::display_uci_move(&board, step).to_string();
         board.play(step);
     }
     match (board.status(), board.side_to_move()) {
@@ -117,25 +94,18 @@ fn duel(name: &str, first: Entrant, second: Entrant, games: u64) {
 }
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).collect();
-    let games = words.get(1).and_then(|games| games.parse().ok());
-    match (words.first().map(String::as_str), games) {
-        (Some("learners"), Some(games @ 2..)) => {
-            let keys = ["lf1", "lf2", "lf3", "lf4", "lf5", "lf6", "lf7", "lf8", "l2"];
-            let ferric = |index: usize| Entrant::Ferric(keys[index], false);
-            duel("taking what hangs, over lf1", Entrant::Grabber, ferric(0), games);
-            for upper in 1..keys.len() {
-                let name = format!("{} over {}", keys[upper], keys[upper - 1]);
-                duel(&name, ferric(upper), ferric(upper - 1), games);
-            }
-        }
-        (Some("clock"), Some(games @ 2..)) => {
-            let [with, without] = [true, false].map(|along| Entrant::Ferric("lgba", along));
-            duel("thinking on the player's time, at three minutes a game", with, without, games);
-        }
-        _ => {
-            eprintln!("give `learners` or `clock`, and the number of games in a match");
-            std::process::exit(2);
-        }
+    let Some(games @ 2..) = std::env::args().nth(1).and_then(|games| games.parse().ok()) else {
+        eprintln!("give the number of games in a match");
+        std::process::exit(2);
+    };
+    let keys = ["lf1", "lf2", "lf3", "lf4", "lf5", "lf6", "lf7", "lf8", "l2"];
+    duel("taking what hangs, over lf1", Entrant::Grabber, Entrant::Ferric(keys[0]), games);
+    for (lower, upper) in keys.into_iter().zip(&keys[1..]) {
+        duel(
+            &format!("{upper} over {lower}"),
+            Entrant::Ferric(upper),
+            Entrant::Ferric(lower),
+            games,
+        );
     }
 }

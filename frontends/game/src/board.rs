@@ -45,7 +45,34 @@ impl<P: Platform> Table<P> {
     #[inline(never)]
     fn draw_square(&mut self, square: u8) {
         let at = usize::from(square);
-        self.platform.square(self.place(square), Look(self.drawn[at]), self.tallies[at]);
+        self.draw(self.place(square), self.drawn[at], self.tallies[at]);
+    }
+
+    #[inline(never)]
+    pub(crate) fn draw(&mut self, place: u8, look: u8, tally: u8) {
+        self.platform.square(place, Look(look), tally);
+    }
+
+    /// Shows a piece on its way, for a tenth of a second on each square. The board stays as it is.
+    #[inline(never)]
+    pub(crate) fn glide(&mut self, mut square: u8, to: u8) {
+        let piece = self.board[usize::from(square)];
+        // Where it stood is bare until the move is made.
+        self.drawn[usize::from(square)] &= !15;
+        loop {
+            self.draw(self.place(square), piece | mark::CHOSEN << 4, 0);
+            if square == to {
+                return self.drawn[usize::from(to)] = STALE;
+            }
+            while self.platform.tenths(false) == 0 {}
+            self.draw_square(square);
+            if square & 7 != to & 7 {
+                square = if square & 7 < to & 7 { square + 1 } else { square - 1 };
+            }
+            if square ^ to >= 8 {
+                square = if square < to { square + 8 } else { square - 8 };
+            }
+        }
     }
 
     /// Turns a square into its place on the screen, or back.
@@ -155,15 +182,27 @@ impl<P: Platform> Game<P> {
         }
     }
 
+    /// How the attack display marks a square that otherwise has the mark `usual`.
+    #[inline(never)]
+    fn attack_mark(&mut self, square: u8, usual: u8) -> u8 {
+        let (cursor, at) = (self.table.cursor, usize::from(square));
+        if self.attacks(square, cursor) {
+            let defends = self.table.owner(square) == self.table.owner(cursor);
+            return if defends { mark::DEFENDER << 4 } else { mark::ATTACKER << 4 };
+        }
+        let (piece, tally) = (self.table.board[at], self.table.tallies[at]);
+        let tally = if piece & Look::BLACK == 0 { tally } else { tally.rotate_left(4) };
+        if piece != 0 && tally >> 4 < tally & 15 { mark::CHECK << 4 } else { usual }
+    }
+
     /// Draws the squares whose look has changed.
     pub(crate) fn draw_board(&mut self) {
         for square in 0..64_u8 {
             let at = usize::from(square);
             let cursor = self.table.cursor;
             let mut look = self.table.marks[at];
-            if self.table.chosen == NOWHERE && self.attacks(square, cursor) {
-                let defends = self.table.owner(square) == self.table.owner(cursor);
-                look = if defends { mark::DEFENDER << 4 } else { mark::ATTACKER << 4 };
+            if self.table.shows_attacks && self.table.chosen == NOWHERE {
+                look = self.attack_mark(square, look);
             }
             let table = &mut self.table;
             look |= table.board[at];

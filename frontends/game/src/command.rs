@@ -94,12 +94,12 @@ impl<P: Platform> Game<P> {
                 let key = MAIN_KEYS[usize::from(item)];
                 self.command(key);
                 // Staying open lets a joystick step through a game.
-                if by_bar && (key == b'U' || key == b'R') {
+                if by_bar && (key == b'U' || key == b'R' || key == b'.') {
                     (self.table.menu, self.table.item) = (menu, item);
                 }
             }
             Menu::LEVELS if item < PACES => self.set_pace(item),
-            Menu::LEVELS => table.open(Menu(Menu::LEARNERS.0.plus(item - PACES))),
+            Menu::LEVELS => table.open(if item == PACES { Menu::LEARNERS } else { Menu::LENGTHS }),
             Menu::LEARNERS => self.set_pace(FIRST_LEARNER + item),
             Menu::LENGTHS => {
                 table.length = item;
@@ -115,7 +115,9 @@ impl<P: Platform> Game<P> {
             Menu::PIECES => self.edit(item),
             Menu::MATES => self.solve(item + 1),
             Menu::NEW => self.new_game(),
-            Menu::LOAD => self.use_disk(if item == 0 { Task::Load } else { Task::LoadOlder }),
+            Menu::LOAD => self.use_disk(if item == 0 { Task::Load } else { Task::List }),
+            Menu::LOADS => self.use_disk(Task::LoadChosen),
+            Menu::SAVES => self.use_disk(Task::Replace),
             Menu::DRAW => self.end_game(AGREED),
             Menu::RESIGN => {
                 let loser = table.side ^ u8::from(table.ferric_plays(table.side));
@@ -140,6 +142,11 @@ impl<P: Platform> Game<P> {
                 table.is_stubborn = !table.is_stubborn;
                 table.say(Text::MAY_RESIGN.plus(table.is_stubborn.into()));
             }
+            b'.' => {
+                table.palette = (table.palette + 1) % 4;
+                table.platform.set_palette(table.palette);
+                table.face(table.record.0[field::FLIP]);
+            }
             b'?' => table.open_help(),
             _ if table.setting_up => {}
             b'S' | b'O' if table.platform.ask_for_file(key == b'S') => {}
@@ -160,7 +167,7 @@ impl<P: Platform> Game<P> {
             b'W' if table.played() == 0 => self.switch_sides(),
             b'W' => table.open(Menu::SWITCH),
             b'X' => {
-                table.shows_attacks = !table.shows_attacks;
+                (table.shows_attacks, table.panel_is_stale) = (!table.shows_attacks, true);
                 self.count_attacks();
             }
             b'I' => {
@@ -203,7 +210,7 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn seat(&mut self, sides: u8) {
         self.table.record.0[field::FERRIC_SIDES] = sides;
-        self.table.panel_is_stale = true;
+        (self.table.panel_is_stale, self.table.trial.is_open) = (true, false);
         if core::mem::take(&mut self.table.is_analysing) {
             self.table.message = self.table.result;
             self.forget();

@@ -1,4 +1,4 @@
-//! What the game takes from a machine's description, while it is being compiled.
+//! What the game takes from a machine's description and from the figures, while it is being compiled.
 
 /// A machine's [`Platform::KILOHERTZ`](crate::Platform::KILOHERTZ), from the `program_hertz` in
 /// its `machine.toml`. The path is relative to the calling file.
@@ -11,25 +11,41 @@ macro_rules! kilohertz {
 
 /// Reads the line `program_hertz = 1_234_567`, since no TOML parser runs in a constant.
 #[doc(hidden)]
-pub const fn program_kilohertz(mut text: &[u8]) -> u32 {
-    const KEY: &[u8] = b"\nprogram_hertz = ";
+pub const fn program_kilohertz(text: &[u8]) -> u32 {
+    let rest = after(text, b"\nprogram_hertz = ");
+    assert!(!rest.is_empty(), "machine.toml needs a line that starts `program_hertz = `");
+    let hertz = number(rest);
+    assert!(hertz >= 1000, "`program_hertz` must be at least 1000, in decimal digits");
+    (hertz as u32 + 500) / 1000
+}
+
+/// What follows the first `key`, or nothing if there is none.
+pub(crate) const fn after<'a>(mut text: &'a [u8], key: &[u8]) -> &'a [u8] {
     let mut matched = 0;
-    while matched < KEY.len() {
-        let [byte, rest @ ..] = text else {
-            panic!("machine.toml needs a line that starts `program_hertz = `")
-        };
-        matched = if *byte == KEY[matched] { matched + 1 } else { (*byte == KEY[0]) as usize };
+    while matched < key.len()
+        && let [byte, rest @ ..] = text
+    {
+        matched = if *byte == key[matched] { matched + 1 } else { (*byte == key[0]) as usize };
         text = rest;
     }
-    let mut hertz = 0;
+    text
+}
+
+/// The whole number that `text` starts with.
+pub(crate) const fn number(mut text: &[u8]) -> i32 {
+    let mut value = 0;
+    match text {
+        [b'-', rest @ ..] => return -number(rest),
+        [] => panic!("the text ends where a number should stand"),
+        _ => {}
+    }
     while let [byte @ (b'0'..=b'9' | b'_'), rest @ ..] = text {
         if *byte != b'_' {
-            hertz = hertz * 10 + (*byte - b'0') as u32;
+            value = value * 10 + (*byte - b'0') as i32;
         }
         text = rest;
     }
-    assert!(hertz >= 1000, "`program_hertz` must be at least 1000, in decimal digits");
-    (hertz + 500) / 1000
+    value
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::saved::SavedGame;
+use crate::text::Text;
 use crate::{
     COLUMNS, Disk, Game, Ink, Look, PANEL, Platform, ROWS, SAVE_BYTES, SaveBuffer, Sound, key,
 };
@@ -16,6 +17,9 @@ use crate::{
 pub struct Drive {
     /// What each slot holds, if it has been written.
     pub slots: [Option<Vec<u8>>; 2],
+    /// The other six, in a machine of [`Session::with_eight_slots`].
+    #[doc(hidden)]
+    pub more_slots: Vec<Option<Vec<u8>>>,
     /// How every read ends, if not well.
     pub read_fault: Option<Disk>,
     /// How every write ends, if not well. `Full` and `Failed` leave half a slot, and so does
@@ -49,12 +53,16 @@ impl Host {
     }
 
     fn message(&self) -> String {
-        self.lines(PANEL..COLUMNS, crate::panel::MESSAGE_ROW..ROWS - 1).replace('\n', " ")
+        let has_legend =
+            self.lines(PANEL..COLUMNS, ROWS - 1..ROWS).ends_with(Text::BY_BLACK.as_str());
+        let rows = crate::panel::MESSAGE_ROW..ROWS - 1 - u8::from(has_legend);
+        self.lines(PANEL..COLUMNS, rows).replace('\n', " ")
     }
 }
 
 impl Platform for Host {
     const KILOHERTZ: u32 = 1000;
+    const NAMES_OPENINGS: bool = true;
 
     fn clear(&mut self) {
         self.text = [[b' '; COLUMNS as usize]; ROWS as usize];
@@ -83,7 +91,7 @@ impl Platform for Host {
         self.keys.pop_front().unwrap_or(key::NONE)
     }
 
-    /// Each poll of a search takes a tenth of a second.
+    /// Every 32 nodes of a search take a tenth of a second.
     fn tenths(&mut self, searching: bool) -> u8 {
         if searching && self.while_thinking.last() != Some(&self.message()) {
             self.while_thinking.push(self.message());
@@ -99,9 +107,14 @@ impl Platform for Host {
         self.sounds.push(sound);
     }
 
+    fn slots(&self) -> u8 {
+        2 + self.drive.more_slots.len() as u8
+    }
+
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
         let drive = &mut self.drive;
-        let slot = &mut drive.slots[usize::from(slot)];
+        let mut slots = drive.slots.iter_mut().chain(&mut drive.more_slots);
+        let slot = slots.nth(slot.into()).expect("the game keeps to the slots that there are");
         if write {
             match drive.write_fault {
                 None | Some(Disk::Untested) => *slot = Some(buffer[..SAVE_BYTES].to_vec()),
@@ -149,6 +162,14 @@ impl Session {
         }));
         game.start();
         Session(game)
+    }
+
+    /// The same with as many slots for saves as the disks have.
+    #[doc(hidden)]
+    pub fn with_eight_slots(seed: u8) -> Self {
+        let mut session = Self::new(seed);
+        session.drive().more_slots = alloc::vec![None; 6];
+        session
     }
 
     fn host(&self) -> &Host {

@@ -23,6 +23,7 @@ mod memory;
 mod menu;
 mod muse;
 mod notation;
+mod openings;
 mod opponent;
 mod pace;
 mod panel;
@@ -30,6 +31,7 @@ mod platform;
 mod play;
 pub mod probe;
 mod problem;
+mod rating;
 mod record;
 #[cfg(feature = "host")]
 pub mod saved;
@@ -37,6 +39,8 @@ mod setup;
 mod storage;
 mod text;
 mod think;
+mod title;
+mod trial;
 mod typing;
 
 #[doc(hidden)]
@@ -72,6 +76,9 @@ struct Table<P> {
     chosen: u8,
     shows_attacks: bool,
     is_mute: bool,
+    palette: u8,
+    /// The last named opening that the game has passed through, counted from 1.
+    opening: u8,
     /// Whether Ferric never resigns, and offers no draw.
     is_stubborn: bool,
     /// Whether Ferric searches each position on show, while people move for both sides.
@@ -109,6 +116,8 @@ struct Table<P> {
     typing: typing::Typing,
     search: think::Search,
     musing: muse::Musing,
+    trial: trial::Trial,
+    catalogue: storage::Catalogue,
     /// The position on show, a1 to h8, coded as in the record.
     board: [u8; 64],
     /// Each square's mark, already shifted into its place in a [`Look`].
@@ -142,6 +151,8 @@ impl<P: Platform> Game<P> {
             chosen: 0,
             shows_attacks: false,
             is_mute: false,
+            palette: 0,
+            opening: 0,
             is_stubborn: false,
             is_analysing: false,
             setting_up: false,
@@ -167,6 +178,8 @@ impl<P: Platform> Game<P> {
             typing: typing::Typing::NONE,
             search: think::Search::new(),
             musing: muse::Musing::new(),
+            trial: trial::Trial::NONE,
+            catalogue: storage::Catalogue::BLANK,
             #[cfg(feature = "host")]
             events: console::Events::NONE,
         };
@@ -182,6 +195,9 @@ impl<P: Platform> Game<P> {
     pub fn run(&mut self) -> ! {
         #[cfg(target_arch = "avr")]
         self.engine.lend_window();
+        if P::IS_ANIMATED {
+            self.table.show_title();
+        }
         self.start();
         loop {
             self.step();
@@ -244,6 +260,9 @@ impl<P: Platform> Game<P> {
         }
         if self.table.panel_is_stale {
             self.table.draw_panel();
+        }
+        if self.table.shows_attacks && self.table.menu == Menu::CLOSED {
+            self.table.draw_legend();
         }
         self.table.publish();
     }

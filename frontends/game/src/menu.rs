@@ -1,7 +1,9 @@
 //! Menus. Each is a run of texts that start with their keys, and ends with "Back".
 
-use crate::pace::{BONUSES, LEARNERS, LENGTHS, LEVELS, PACES};
+use crate::pace::{BONUSES, FIRST_LEARNER, LEARNERS, LENGTHS, LEVELS, PACES};
 use crate::problem::MOST_MOVES;
+use crate::rating::RATINGS;
+use crate::storage::{DAMAGED, EMPTY, MOST_SLOTS, PEOPLE};
 use crate::text::{Help, Menus, Shelf, Text};
 use crate::{Ink, Platform, Table, key};
 
@@ -22,6 +24,8 @@ impl Menu {
     pub const LEARNERS: Menu = Menu(Text::LEARNER_TITLE);
     pub const LENGTHS: Menu = Menu(Text::LENGTH_TITLE);
     pub const BONUSES: Menu = Menu(Text::BONUS_TITLE);
+    pub const LOADS: Menu = Menu(Text::LOADS_TITLE);
+    pub const SAVES: Menu = Menu(Text::SAVES_TITLE);
     pub const SWITCH: Menu = Menu(Text::ASK_SWITCH);
     pub const NEW: Menu = Menu(Text::ASK_NEW);
     pub const LOAD: Menu = Menu(Text::ASK_LOAD);
@@ -29,8 +33,8 @@ impl Menu {
     pub const RESIGN: Menu = Menu(Text::ASK_RESIGN);
     pub const QUIT: Menu = Menu(Text::ASK_QUIT);
 
-    /// Each menu's first item, in the order of the titles. The levels are not texts.
-    const FIRST: [Text; 16] = {
+    /// Each menu's first item, in the order of the titles. The levels and the lists are not texts.
+    const FIRST: [Text; 18] = {
         let mut first = [Text::YES; _];
         first[0] = Text::MAIN_ITEMS;
         first[1] = Text::LEVEL_LEARNERS.plus(PACES.wrapping_neg());
@@ -39,14 +43,17 @@ impl Menu {
         first[4] = Text::PIECE_ITEMS;
         first[5] = Text::MAIN_ITEMS;
         first[6] = Text::MATE_ITEMS;
-        first[7] = Text::LEARNER_ITEMS;
-        first[8] = Text::LENGTH_ITEMS;
-        first[9] = Text::BONUS_ITEMS;
+        first[7] = Text::LENGTH_ITEMS;
+        first[8] = Text::BONUS_ITEMS;
+        first[12] = Text::LOAD_ITEMS;
         first
     };
     /// How many items each menu has before "Back".
-    const LENGTH: [u8; 16] =
-        [19, PACES + 2, 5, 4, 13, 19, MOST_MOVES, LEARNERS, LENGTHS, BONUSES, 2, 1, 1, 1, 1, 1];
+    #[rustfmt::skip]
+    const LENGTH: [u8; 18] = [
+        20, PACES + 2, 5, 4, 13, 20, MOST_MOVES, LENGTHS, BONUSES, LEARNERS, MOST_SLOTS, MOST_SLOTS,
+        2, 1, 1, 1, 1, 1,
+    ];
 
     fn index(self) -> usize {
         usize::from(self.0.0 - Text::MAIN_TITLE.0)
@@ -67,9 +74,15 @@ impl Menu {
         self == Menu::LEVELS && item < PACES
     }
 
+    /// Whether the item is a learner's opponent or a save.
+    #[inline(never)]
+    pub fn is_listed(self, item: u8) -> bool {
+        (Menu::LEARNERS.0.0..=Menu::SAVES.0.0).contains(&self.0.0) && item != self.length()
+    }
+
     #[inline(never)]
     pub fn key(self, item: u8) -> u8 {
-        if self.is_pace(item) {
+        if self.is_pace(item) || self.is_listed(item) {
             item + if item < LEVELS { b'1' } else { b'A' - LEVELS }
         } else {
             Menus::byte(Menus::start(self.text(item)))
@@ -174,12 +187,48 @@ impl<P: Platform> Table<P> {
                 self.ink = Ink::Plain;
             }
             if menu.is_pace(item) {
-                self.print_pace(item);
+                if item < LEVELS {
+                    self.print_rating(item, P::COLUMNS - 9);
+                } else {
+                    self.print_pace(item);
+                }
+                self.print_time(item);
+            } else if !menu.is_listed(item) {
+                self.print_item(menu.text(item));
+            } else if menu == Menu::LEARNERS {
+                self.print_rating(LEVELS + item, P::COLUMNS - 4);
             } else {
-                self.print_from::<Menus>(Menus::start(menu.text(item)) + 1);
+                self.print_save(item);
             }
             self.end_line();
         }
         self.blank_to_row(P::ROWS);
+    }
+
+    #[inline(never)]
+    fn print_item(&mut self, text: Text) {
+        self.print_from::<Menus>(Menus::start(text) + 1);
+    }
+
+    #[inline(never)]
+    fn print_rating(&mut self, index: u8, column: u8) {
+        self.pad_to(column);
+        for at in index * 4..index * 4 + 4 {
+            self.put(RATINGS.as_flattened()[usize::from(at)]);
+        }
+    }
+
+    /// Prints a save's opponent, and the number of its moves.
+    fn print_save(&mut self, slot: u8) {
+        match self.catalogue.opponents[usize::from(slot)] {
+            DAMAGED => return self.print_item(Text::BAD_SAVE),
+            EMPTY.. => return self.print_item(Text::NO_SAVE),
+            PEOPLE => self.print(Text::HUMAN),
+            // A time control's own name would leave no room.
+            pace if pace >= FIRST_LEARNER + LEARNERS => self.print(Text::TIMED),
+            pace => self.print_pace(pace),
+        }
+        self.word.push_number(self.catalogue.moves[usize::from(slot)].into(), false);
+        self.print_word_at_end();
     }
 }

@@ -65,7 +65,7 @@ impl<P: Platform> Table<P> {
         {
             if self.is_analysing {
                 self.errand = Errand::Analysis;
-            } else if P::LOOKS_AHEAD && self.is_by_clock() && self.ferric_plays(self.side ^ 1) {
+            } else if self.is_by_clock() && self.ferric_plays(self.side ^ 1) && self.played() != 0 {
                 let has_guess = self.musing.guess.from != NOWHERE;
                 self.errand = if has_guess { Errand::Answer } else { Errand::Guess };
             }
@@ -101,6 +101,10 @@ impl<P: Platform> Table<P> {
             }
             if at == 7 || at == LINE_SQUARES - 1 {
                 self.end_line();
+                // The legend has the next row.
+                if self.shows_attacks {
+                    break;
+                }
             } else if at & 1 != 0 {
                 self.put(b' ');
             }
@@ -113,8 +117,8 @@ impl<P: Platform> Game<P> {
     /// the engine's position stays the one on the board.
     pub(crate) fn muse(&mut self) {
         let table = &mut self.table;
-        let is_guess = P::LOOKS_AHEAD && table.errand == Errand::Guess;
-        if !P::LOOKS_AHEAD || table.errand == Errand::Analysis {
+        let is_guess = table.errand == Errand::Guess;
+        if table.errand == Errand::Analysis {
             table.begin_search();
         } else {
             table.search.start();

@@ -40,8 +40,13 @@ impl<P: Platform> Game<P> {
             self.act_on_impulse();
         }
         let Search { from, to, promotion, .. } = self.table.search;
+        if P::IS_ANIMATED && self.table.record.0[field::FERRIC_SIDES] != BOTH_SIDES {
+            self.table.glide(from, to);
+        }
         self.make_move(from, to, promotion);
         let table = &mut self.table;
+        // An answer that was thought out beforehand would take the place of the book's.
+        table.musing.is_done = depth == 0;
         if table.message == Text::NONE {
             if depth == 0 {
                 table.message = Text::BOOK;

@@ -3,7 +3,7 @@
 use crate::clock::DIGITS;
 use crate::menu::Menu;
 use crate::notation::{DIM, LIST_CELLS, WIDTH};
-use crate::pace::{self, FIRST_LEARNER, LEVELS, PACES};
+use crate::pace::{self, FIRST_CONTROL, FIRST_LEARNER, LEVELS, PACES};
 use crate::record::field;
 use crate::text::{Labels, Messages, Shelf, Text};
 use crate::{Ink, Platform, Table};
@@ -56,7 +56,7 @@ impl<P: Platform> Table<P> {
 
     /// Puts a character, or ends a line. A text that starts left of the panel stays there.
     #[inline(never)]
-    fn write(&mut self, ascii: u8) {
+    pub(crate) fn write(&mut self, ascii: u8) {
         match ascii {
             b'\n' if self.column < P::PANEL => (self.column, self.row) = (1, self.row + 1),
             b'\n' => self.end_line(),
@@ -98,15 +98,26 @@ impl<P: Platform> Table<P> {
         }
     }
 
-    /// Prints a pace's name, and its time at the end of the line.
+    #[inline(never)]
+    pub(crate) fn print_word_at_end(&mut self) {
+        self.pad_to(P::COLUMNS - self.word.length);
+        self.print_word();
+    }
+
     #[inline(never)]
     pub(crate) fn print_pace(&mut self, pace: u8) {
-        if pace < LEVELS {
-            self.print(Text::LEVEL);
-            self.put(b'1' + pace);
-        } else {
-            self.print(Text::TIMED);
+        match pace {
+            ..LEVELS => self.print(Text::LEVEL),
+            FIRST_LEARNER..FIRST_CONTROL => self.print(Text::LEARNER),
+            FIRST_CONTROL.. => return self.print(Text::BY_CLOCK),
+            _ => return self.print(Text::TIMED),
         }
+        self.put(b'1' + pace % LEVELS);
+    }
+
+    /// Prints the time of a level or a timed mode, at the end of the line.
+    #[inline(never)]
+    pub(crate) fn print_time(&mut self, pace: u8) {
         self.pad_to(P::COLUMNS - 4);
         let mut at = pace * 4;
         while self.column != P::COLUMNS {
@@ -145,14 +156,14 @@ impl<P: Platform> Table<P> {
         self.ink = Ink::Dim;
         let pace = self.record.0[field::PACE];
         if !self.ferric_plays(side) {
-            self.print(Text::HUMAN.plus(self.is_analysing.into()));
-        } else if pace < PACES {
-            self.print_pace(pace);
-        } else if self.is_by_clock() {
-            self.print(Text::BY_CLOCK);
+            self.print(
+                Text::HUMAN.plus(u8::from(self.is_analysing) + u8::from(self.trial.is_open)),
+            );
         } else {
-            self.print(Text::LEARNER);
-            self.put(pace + (b'1' - FIRST_LEARNER));
+            self.print_pace(pace);
+            if pace < PACES {
+                self.print_time(pace);
+            }
         }
         self.end_line();
     }
@@ -166,7 +177,11 @@ impl<P: Platform> Table<P> {
             self.print_player(0);
             self.print_player(1);
         }
-        self.print_line(Text::RULE, Ink::Dim);
+        if P::NAMES_OPENINGS && self.opening != 0 && self.menu == Menu::CLOSED {
+            self.print_opening();
+        } else {
+            self.print_line(Text::RULE, Ink::Dim);
+        }
         if self.menu != Menu::CLOSED {
             return self.draw_menu();
         }
@@ -181,6 +196,28 @@ impl<P: Platform> Table<P> {
         self.print_line(Text::RULE, Ink::Dim);
         self.draw_message();
         self.print_line(Text::FOOTER, Ink::Dim);
+    }
+
+    /// The counts of the cursor's square, in the inks that they have on the board.
+    #[inline(never)]
+    pub(crate) fn draw_legend(&mut self) {
+        let tally = self.tallies[usize::from(self.cursor)];
+        self.go_to_row(P::ROWS - 2);
+        self.ink = Ink::Dim;
+        self.word.push_square(self.cursor);
+        self.print_word();
+        self.print_count(tally >> 4, Ink::Selected, Text::BY_WHITE);
+        self.print_count(tally & 15, Ink::Plain, Text::BY_BLACK);
+    }
+
+    #[inline(never)]
+    fn print_count(&mut self, count: u8, ink: Ink, side: Text) {
+        self.pad_to(P::PANEL + 3);
+        self.ink = ink;
+        self.put(b' ');
+        self.put(b'0' + count);
+        self.put(b' ');
+        self.print_line(side, Ink::Dim);
     }
 
     #[inline(never)]
@@ -202,12 +239,9 @@ impl<P: Platform> Table<P> {
             self.print_best();
         }
         self.end_line();
-        if self.row == MESSAGE_ROW + 1
-            && self.search.depth != 0
-            && !(P::LOOKS_AHEAD && self.search.is_secret)
-        {
+        if self.row == MESSAGE_ROW + 1 && self.search.depth != 0 && !self.search.is_secret {
             self.print_report();
         }
-        self.blank_to_row(P::ROWS - 1);
+        self.blank_to_row(P::ROWS - 1 - u8::from(self.shows_attacks));
     }
 }

@@ -1,5 +1,7 @@
 //! What a machine supplies: screen, input, sound, clock and storage.
 
+use ferric_core::Clue;
+
 /// The fewest text columns that a screen can have. See [`Platform::COLUMNS`].
 pub const COLUMNS: u8 = 40;
 /// The fewest text rows that a screen can have. See [`Platform::ROWS`].
@@ -58,7 +60,7 @@ pub mod mark {
     pub const CHOSEN: u8 = 2;
     /// The chosen piece may move here.
     pub const TARGET: u8 = 3;
-    /// A king in check.
+    /// A king in check, or in the attack display a piece with more attackers than defenders.
     pub const CHECK: u8 = 4;
     /// This piece attacks the cursor's square.
     pub const ATTACKER: u8 = 5;
@@ -140,10 +142,54 @@ pub trait Platform {
     #[doc(hidden)]
     const SOLVER_NODES: u32 = u32::MAX;
 
-    /// Whether there is memory for following the expected line: to show it in analysis, and to think
-    /// on the player's time.
+    /// Whether [`Platform::tenths`] can be waited on: for the title, and for a piece to travel.
     #[doc(hidden)]
-    const LOOKS_AHEAD: bool = true;
+    const IS_ANIMATED: bool = false;
+
+    /// Whether there is memory for the openings' names.
+    #[doc(hidden)]
+    const NAMES_OPENINGS: bool = false;
+
+    /// Whether there is memory for the book. If not, [`Platform::look_up`] is asked instead.
+    #[doc(hidden)]
+    const HOLDS_BOOK: bool = true;
+
+    /// Gives the clue its page of the book.
+    #[doc(hidden)]
+    fn look_up(&mut self, _clue: &Clue) -> Option<[u8; 2]> {
+        None
+    }
+
+    /// Whether to call [`Platform::count_work`], since the machine has no timer.
+    #[doc(hidden)]
+    const COUNTS_WORK: bool = false;
+
+    /// Told what the search has cost since the last call, in about thousands of cycles.
+    #[doc(hidden)]
+    fn count_work(&mut self, _work: u16) {}
+
+    /// Whether there is memory for [`Platform::exchange`].
+    #[doc(hidden)]
+    const HAS_TABLE: bool = false;
+
+    /// [`Observer::exchange`](ferric_core::Observer::exchange), in any search but a level's.
+    #[doc(hidden)]
+    fn exchange(&mut self, _key: [u8; 3], _entry: &mut [u8; 8], _is_written: bool) {}
+
+    /// The slots of [`Platform::transfer`]: two that are written in turn, or eight to choose from.
+    #[doc(hidden)]
+    fn slots(&self) -> u8 {
+        2
+    }
+
+    /// Reads at least the first 32 bytes of a slot.
+    #[doc(hidden)]
+    fn peek(&mut self, slot: u8, buffer: &mut SaveBuffer) -> Disk {
+        self.transfer(false, slot, buffer)
+    }
+
+    /// Takes the board's colours from a palette, 0 to 3. Every square is then drawn again.
+    fn set_palette(&mut self, _palette: u8) {}
 
     /// Blanks the whole screen, board included.
     fn clear(&mut self);
@@ -158,8 +204,8 @@ pub trait Platform {
     /// Draws a whole square. `place` runs from 0, top left and light, to 63 in reading order.
     ///
     /// `tally` counts the pieces that bear on the square, at most 9 a side: White's in the high
-    /// four bits, for the top left corner, and Black's in the low four, for the top right. A zero
-    /// is not drawn.
+    /// four bits, for a corner on the left, and Black's in the low four, for the top right. A zero
+    /// is not drawn, and nor is a count that would cut into a piece.
     fn square(&mut self, place: u8, look: Look, tally: u8);
 
     /// The next press of a key or the joystick, or [`key::NONE`]. It never waits.
@@ -167,8 +213,8 @@ pub trait Platform {
 
     /// Tenths of a second since the last call.
     ///
-    /// The game calls it once in each pass of its idle loop, and with `searching` set at each of
-    /// the engine's polls, so a machine with no timer can count the calls.
+    /// The game calls it once in each pass of its idle loop, and with `searching` set once in
+    /// [`POLL_NODES`](ferric_core::POLL_NODES) nodes, so a machine with no timer can count the calls.
     fn tenths(&mut self, searching: bool) -> u8;
 
     /// A byte that differs from one game to the next. It seeds the book and level 1.

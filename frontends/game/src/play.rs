@@ -23,7 +23,7 @@ pub(crate) fn color_of(side: u8) -> Color {
 pub(crate) fn first_setup(record: &[u8]) -> Setup {
     let en_passant = record[field::EN_PASSANT];
     Setup {
-        side: color_of(record[field::SIDE]),
+        side: color_of(record[field::SIDE] & 1),
         castling: record[field::CASTLING],
         en_passant: (en_passant != 0).then(|| Square::from_index(en_passant)),
         halfmove_clock: record[field::HALFMOVE_CLOCK],
@@ -103,6 +103,7 @@ impl<P: Platform> Game<P> {
         for at in field::PLAYED as u8..field::CLOCKS as u8 {
             self.table.record.0[usize::from(at)] = 0;
         }
+        self.table.trial.is_open = false;
         self.table.set_clocks();
         self.record_position();
         self.replay(0);
@@ -113,6 +114,7 @@ impl<P: Platform> Game<P> {
     pub(crate) fn replay(&mut self, plies: u16) {
         #[cfg(feature = "host")]
         self.table.events.note_replay();
+        self.table.close_trial(plies);
         self.rewind();
         self.advance_by(plies);
     }
@@ -128,7 +130,7 @@ impl<P: Platform> Game<P> {
         table.move_number = table.record.word(field::FULLMOVE);
         table.record.set_word(field::PLAYED, 0);
         table.list.clear();
-        table.setting_up = false;
+        (table.setting_up, table.opening) = (false, 0);
         (table.search.depth, table.lost_moves, table.level_moves) = (0, 0, 0);
         // The engine accepted this position when it was recorded.
         self.accept_buffer();
@@ -162,6 +164,9 @@ impl<P: Platform> Game<P> {
         // The record holds only legal moves.
         self.try_ply(ply);
         let table = &mut self.table;
+        if P::NAMES_OPENINGS && played < crate::openings::PLIES {
+            table.note_opening(self.engine.key());
+        }
         if listed {
             if table.side == 0 || table.list.is_empty() {
                 table.list.add_number(&mut table.word, table.move_number);
@@ -230,6 +235,7 @@ impl<P: Platform> Game<P> {
         #[cfg(feature = "host")]
         self.table.events.note_move();
         let ply = Ply { from: from | promotion << 6, to: to | self.ambiguity(from, to) };
+        self.table.open_trial();
         if self.table.played() == MAX_PLIES {
             self.forget_first_ply();
         }
@@ -238,8 +244,7 @@ impl<P: Platform> Game<P> {
         self.table.record.set_word(field::KEPT, played + 1);
         let table = &mut self.table;
         table.press_clock();
-        let was_expected =
-            P::LOOKS_AHEAD && table.musing.is_ripe && table.musing.expects(ply.from, to);
+        let was_expected = table.musing.is_ripe && table.musing.expects(ply.from, to);
         let captures = table.board[usize::from(to)] != 0;
         self.advance(true);
         self.take_stock();

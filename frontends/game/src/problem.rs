@@ -10,7 +10,7 @@ pub(crate) const MOST_MOVES: u8 = 6;
 
 impl<P: Platform> Game<P> {
     /// Looks for a mate within `moves`, and picks up the piece that starts it. A key stops the search.
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.problem"), inline(never))]
+    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.commands"), inline(never))]
     pub(crate) fn solve(&mut self, moves: u8) {
         self.table.begin_search();
         let limits = Limits::nodes(P::SOLVER_NODES);

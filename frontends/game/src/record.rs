@@ -8,8 +8,8 @@
 //! | 32 | 64 | the first position, a1 to h8: 0, or the role (1 to 6) plus 8 for Black |
 //! | 96 | 1024 | 512 plies, each a [`Ply`] |
 //!
-//! Numbers of two bytes are little-endian. Version 1 is the same, with no pace over 12 and no
-//! verdict over 3.
+//! Numbers of two bytes are little-endian. Version 1 is the same, with no pace over 12, no
+//! verdict over 3, and a generation of one byte.
 
 use ferric_core::{Move, Role, Square};
 
@@ -26,7 +26,7 @@ const PLIES_AT: usize = 96;
 
 /// Offsets in the record.
 pub(crate) mod field {
-    /// Counts saves, wrapping, so that the newer of two slots is known.
+    /// The low byte of the count of a disk's saves, by which the newest is known.
     pub const GENERATION: usize = 6;
     /// Bit 0: Ferric plays White. Bit 1: Ferric plays Black.
     pub const FERRIC_SIDES: usize = 7;
@@ -38,7 +38,8 @@ pub(crate) mod field {
     pub const PLAYED: usize = 10;
     /// Two bytes: plies in the record, those that can be redone included.
     pub const KEPT: usize = 12;
-    /// Of the first position: 0 if White is to move, else 1.
+    /// Of the first position: bit 0 is set if Black is to move. In a save, the other bits are the
+    /// generation's high ones.
     pub const SIDE: usize = 14;
     /// Of the first position: castling rights, in the engine's bits.
     pub const CASTLING: usize = 15;
@@ -140,10 +141,14 @@ impl Record {
         Ply { from: self.0[at], to: self.0[at + 1] }
     }
 
-    /// Adds the magic and the checksum.
-    pub fn seal(&mut self) {
-        *self.0[MAGIC_AT..].first_chunk_mut().expect("a record has a head") = MAGIC;
-        self.set_word(0, checksum(&self.0));
+    /// Makes the record a save, in `buffer`, that follows one of this [`generation`].
+    pub fn seal(&self, generation: u16, buffer: &mut [u8]) {
+        let [low, high] = generation.clamp(1, i16::MAX as u16).to_le_bytes();
+        buffer[..RECORD_BYTES].copy_from_slice(&self.0);
+        *buffer[MAGIC_AT..].first_chunk_mut().expect("a record has a head") = MAGIC;
+        buffer[field::GENERATION] = low;
+        buffer[field::SIDE] |= high << 1;
+        [buffer[0], buffer[1]] = checksum(buffer).to_le_bytes();
     }
 
     pub fn drop_first_ply(&mut self) {
@@ -197,7 +202,6 @@ fn is_within_limits(bytes: &[u8]) -> bool {
         highest[0] = BOTH_SIDES;
         highest[field::PACE - FIRST] = pace::LAST;
         highest[field::FLIP - FIRST] = 63;
-        highest[field::SIDE - FIRST] = 1;
         highest[field::EN_PASSANT - FIRST] = 63;
         highest[field::VERDICT - FIRST] = verdict::FLAG_DRAW;
         highest
@@ -223,7 +227,11 @@ pub(crate) fn inspect(bytes: &[u8]) -> Slot {
     }
 }
 
-/// Whether a save's generation comes after another's.
-pub(crate) fn is_newer(generation: u8, than: u8) -> bool {
-    generation.wrapping_sub(than) < 0x80
+/// One more than a save's count, so never 0. `before` is that of the slot before.
+pub(crate) fn generation(save: &[u8], before: u16) -> u16 {
+    match u16::from_le_bytes([save[field::GENERATION], save[field::SIDE] >> 1]) {
+        // In version 1 the count wrapped, with its even numbers in the second slot.
+        0 if before == 255 => 257,
+        count => count + 1,
+    }
 }

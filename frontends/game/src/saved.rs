@@ -70,15 +70,14 @@ impl SavedGame {
         Ok(Self::all(slots)?.swap_remove(0))
     }
 
-    /// That game, and then any older one.
+    /// That game, and then the older ones.
     #[doc(hidden)]
     pub fn all(slots: &[impl AsRef<[u8]>]) -> Result<Vec<Self>, SaveError> {
         let (sound, error) = sort(slots);
-        let mut games = sound.iter().map(|(_, record)| Self::from_record(record));
-        let newest = games.next().ok_or(error)?.ok_or(SaveError::Damaged)?;
-        let older: Vec<_> = games.flatten().collect();
-        let other_is_damaged = error != SaveError::Empty || older.len() + 1 != sound.len();
-        Ok([alloc::vec![Self { other_is_damaged, ..newest }], older].concat())
+        let mut games = Vec::from_iter(sound.iter().filter_map(|it| Self::from_record(&it.record)));
+        let error = if games.len() == sound.len() { error } else { SaveError::Damaged };
+        games.first_mut().ok_or(error)?.other_is_damaged = error != SaveError::Empty;
+        Ok(games)
     }
 
     /// Replays a record, with every move checked.
@@ -114,45 +113,50 @@ impl SavedGame {
     }
 }
 
-/// The sound slots and their records, newest first, and what is wrong with any other.
-fn sort(slots: &[impl AsRef<[u8]>]) -> (Vec<(&[u8], Record)>, SaveError) {
-    let (mut sound, mut error) = (Vec::<(&[u8], Record)>::new(), SaveError::Empty);
-    for slot in slots.iter().map(AsRef::as_ref) {
-        match slot.first_chunk::<RECORD_BYTES>().map(|bytes| (record::inspect(bytes), bytes)) {
+struct Sound {
+    generation: u16,
+    slot: usize,
+    record: Record,
+}
+
+/// The sound slots, newest first, and what is wrong with any other.
+fn sort(slots: &[impl AsRef<[u8]>]) -> (Vec<Sound>, SaveError) {
+    let (mut sound, mut error) = (Vec::<Sound>::new(), SaveError::Empty);
+    for (slot, bytes) in slots.iter().map(AsRef::as_ref).enumerate() {
+        match bytes.first_chunk::<RECORD_BYTES>().map(|bytes| (record::inspect(bytes), bytes)) {
+            None if bytes.is_empty() => {}
             None => error = SaveError::Damaged,
             Some((Slot::Unused, _)) => {}
             Some((Slot::Damaged, bytes)) => error = damage(bytes),
             Some((Slot::Sound, bytes)) => {
-                let is_older = |(old, _): &(&[u8], _)| {
-                    record::is_newer(bytes[field::GENERATION], old[field::GENERATION])
-                };
-                let place = sound.iter().position(is_older).unwrap_or(sound.len());
-                sound.insert(place, (slot, Record(*bytes)));
+                let generation =
+                    record::generation(bytes, sound.last().map_or(0, |it| it.generation));
+                sound.push(Sound { generation, slot, record: Record(*bytes) });
             }
         }
     }
+    sound.sort_by_key(|it| core::cmp::Reverse(it.generation));
     (sound, error)
 }
 
-/// A save of `sheet` that is newer than those in `slots`, and the slot that it should not replace.
+/// The slots that hold a sound save, newest first.
 #[doc(hidden)]
-pub fn new_save(
-    sheet: Sheet,
-    slots: &[impl AsRef<[u8]>],
-) -> Result<(Vec<u8>, Option<&[u8]>), SaveError> {
+pub fn order(slots: &[impl AsRef<[u8]>]) -> Vec<usize> {
+    sort(slots).0.iter().map(|it| it.slot).collect()
+}
+
+/// A save of `sheet` that is newer than those in `slots`.
+#[doc(hidden)]
+pub fn new_save(sheet: Sheet, slots: &[impl AsRef<[u8]>]) -> Result<Vec<u8>, SaveError> {
     if sheet.moves.len() > MAX_PLIES.into() {
         return Err(SaveError::TooLong);
     }
     let mut console = Console::new(Retro::OPPONENT, 0);
     console.load(sheet);
-    let mut record = console.record();
-    let newest = sort(slots).0.into_iter().next().map(|(slot, _)| slot);
+    let (mut record, mut save) = (console.record(), alloc::vec![0; crate::SAVE_BYTES]);
     record.0[field::SEED] = 0;
-    record.0[field::GENERATION] = newest.map_or(0, |slot| slot[field::GENERATION]).wrapping_add(1);
-    record.seal();
-    let mut save = record.0.to_vec();
-    save.resize(crate::SAVE_BYTES, 0);
-    Ok((save, newest.or(slots.first().map(AsRef::as_ref))))
+    record.seal(sort(slots).0.first().map_or(0, |newest| newest.generation), &mut save);
+    Ok(save)
 }
 
 const DRAW: &str = "1/2-1/2";
@@ -172,7 +176,7 @@ pub(crate) fn ending(engine: &mut Engine, verdict: u8) -> (&'static str, Option<
 }
 
 /// The same of a game that the rules have not ended.
-pub(crate) fn ending_by_verdict(verdict: u8) -> (&'static str, Option<&'static str>) {
+fn ending_by_verdict(verdict: u8) -> (&'static str, Option<&'static str>) {
     match verdict {
         1 => ("0-1", Some("White resigns")),
         2 => ("1-0", Some("Black resigns")),

@@ -1,28 +1,65 @@
-//! Saving and loading. Two slots are written in turn, so a failed save spares the one before.
+//! Saving and loading. A save goes to a free slot, and replaces another only when the player has
+//! chosen that. A machine with two slots writes them in turn.
 //!
 //! The engine lends its hash table as the buffer: a load changes the game only once it is sound.
 
-use crate::record::{self, RECORD_BYTES, Slot, field};
+use crate::menu::Menu;
+use crate::record::{self, MAGIC, MAGIC_AT, RECORD_BYTES, Slot, field};
 use crate::text::Text;
 use crate::{Disk, Game, Platform};
 
-/// In place of a slot's number: neither holds a save.
-const NO_SLOT: u8 = 3;
+pub(crate) const MOST_SLOTS: u8 = 8;
+// In place of a save's opponent.
+pub(crate) const PEOPLE: u8 = 252;
+pub(crate) const DAMAGED: u8 = 253;
+pub(crate) const EMPTY: u8 = 254;
+/// The disk has no such slot.
+const ABSENT: u8 = 255;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub(crate) enum Task {
     Save,
+    /// Loads the newest sound save.
     Load,
-    /// Loads the save before the newest.
-    LoadOlder,
+    List,
+    /// This and the next act on the slot that was picked from the list.
+    LoadChosen,
+    Replace,
 }
 
-/// What the two slots hold.
-struct Survey {
-    newest: u8,
-    generation: u8,
-    /// `Done`, or `Failed` if a slot is damaged, or why one cannot be read at all.
-    state: Disk,
+/// What the head of each slot says. A slow drive could not read them all whole.
+pub(crate) struct Catalogue {
+    /// Ferric's pace, or one of the constants above.
+    pub opponents: [u8; MOST_SLOTS as usize],
+    pub moves: [u8; MOST_SLOTS as usize],
+    /// 0 where there is no save.
+    generations: [u16; MOST_SLOTS as usize],
+}
+
+impl Catalogue {
+    pub const BLANK: Self = Self { opponents: [0; _], moves: [0; _], generations: [0; _] };
+
+    /// The slot of the newest save, if there is any.
+    #[inline(never)]
+    fn newest(&self) -> u8 {
+        let mut newest = 1;
+        for slot in 0..MOST_SLOTS {
+            if self.generations[usize::from(slot)] > self.generations[usize::from(newest)] {
+                newest = slot;
+            }
+        }
+        newest
+    }
+
+    /// The first slot that has this in place of an opponent, or else `MOST_SLOTS`.
+    #[inline(never)]
+    fn first(&self, wanted: u8) -> u8 {
+        let mut slot = 0;
+        while slot != MOST_SLOTS && self.opponents[usize::from(slot)] != wanted {
+            slot += 1;
+        }
+        slot
+    }
 }
 
 impl<P: Platform> Game<P> {
@@ -40,21 +77,34 @@ impl<P: Platform> Game<P> {
         }
     }
 
-    fn survey(&mut self) -> Survey {
-        let mut survey = Survey { newest: NO_SLOT, generation: 0, state: Disk::Done };
-        for slot in 0..2 {
-            match self.read_slot(slot) {
-                Disk::Done => {
-                    let generation = self.engine.scratch()[field::GENERATION];
-                    if survey.newest == NO_SLOT || record::is_newer(generation, survey.generation) {
-                        (survey.newest, survey.generation) = (slot, generation);
-                    }
+    /// Fills the catalogue, unless the drive cannot be read at all.
+    fn survey(&mut self) -> Disk {
+        let (slots, mut generation) = (self.table.platform.slots(), 0);
+        for slot in 0..MOST_SLOTS {
+            let state = match slots {
+                _ if slot >= slots => Disk::Unsupported,
+                // These are replaced unasked, so a damaged one must be known for that.
+                2 => self.read_slot(slot),
+                _ => self.table.platform.peek(slot, self.engine.scratch()),
+            };
+            let (head, catalogue) = (self.engine.scratch(), &mut self.table.catalogue);
+            let (at, before) = (usize::from(slot), core::mem::take(&mut generation));
+            catalogue.opponents[at] = match state {
+                Disk::Done if head[MAGIC_AT] == MAGIC[0] => {
+                    generation = record::generation(head, before);
+                    let plies = u16::from_le_bytes([head[field::PLAYED], head[field::PLAYED + 1]]);
+                    catalogue.moves[at] = (plies.wrapping_add(1) >> 1) as u8;
+                    if head[field::FERRIC_SIDES] == 0 { PEOPLE } else { head[field::PACE] & 0x7F }
                 }
-                Disk::Empty => {}
-                trouble => survey.state = trouble,
-            }
+                Disk::Done if head[MAGIC_AT] == 0 => EMPTY,
+                Disk::Empty => EMPTY,
+                Disk::Done | Disk::Failed => DAMAGED,
+                trouble if slot == 0 => return trouble,
+                _ => ABSENT,
+            };
+            catalogue.generations[at] = generation;
         }
-        survey
+        Disk::Done
     }
 
     /// Saves the game, or loads one, and says how that went.
@@ -62,14 +112,28 @@ impl<P: Platform> Game<P> {
     pub(crate) fn use_disk(&mut self, task: Task) {
         self.table.message = Text::BUSY;
         self.table.draw_panel();
-        let survey = self.survey();
-        let is_readable = matches!(survey.state, Disk::Done | Disk::Failed);
-        let message = if !is_readable && survey.newest == NO_SLOT {
-            Text::DISK.plus(survey.state as u8)
-        } else if task == Task::Save {
-            Text::DISK.plus(self.save(&survey) as u8)
-        } else {
-            self.load(&survey, task == Task::LoadOlder)
+        let state = if task < Task::LoadChosen { self.survey() } else { Disk::Done };
+        let table = &mut self.table;
+        let (newest, mut slot) = (table.catalogue.newest(), table.item);
+        if task == Task::Save {
+            let is_in_turn = table.platform.slots() == 2;
+            slot = if is_in_turn { newest ^ 1 } else { table.catalogue.first(EMPTY) };
+        }
+        let message = match task {
+            _ if state != Disk::Done => Text::DISK.plus(state as u8),
+            Task::List => {
+                table.open(Menu::LOADS);
+                table.item = newest;
+                Text::NONE
+            }
+            Task::Save if slot == MOST_SLOTS => {
+                table.open(Menu::SAVES);
+                Text::NONE
+            }
+            Task::Load => self.load_newest(),
+            _ if table.catalogue.opponents[usize::from(slot)] == ABSENT => Text::DISK_UNSUPPORTED,
+            Task::LoadChosen => self.load(slot),
+            Task::Save | Task::Replace => Text::DISK.plus(self.save(slot, newest) as u8),
         };
         self.forget();
         // The time that the drive took is nobody's.
@@ -77,13 +141,10 @@ impl<P: Platform> Game<P> {
         self.table.say(message);
     }
 
-    fn save(&mut self, survey: &Survey) -> Disk {
-        let (record, buffer) = (&mut self.table.record, self.engine.scratch());
-        let generation = survey.generation.wrapping_add(1);
-        record.0[field::GENERATION] = generation;
-        record.seal();
-        buffer[..RECORD_BYTES].copy_from_slice(&record.0);
-        let slot = !survey.newest & 1;
+    fn save(&mut self, slot: u8, newest: u8) -> Disk {
+        let buffer = self.engine.scratch();
+        self.table.record.seal(self.table.catalogue.generations[usize::from(newest)], buffer);
+        let generation = buffer[field::GENERATION];
         let written = self.table.platform.transfer(true, slot, buffer);
         if written != Disk::Done && written != Disk::Untested {
             return written;
@@ -100,25 +161,39 @@ impl<P: Platform> Game<P> {
         self.accept_buffer() && self.buffer_has_legal_plies(kept)
     }
 
-    fn load(&mut self, survey: &Survey, older: bool) -> Text {
-        let is_whole = survey.state == Disk::Done;
-        if survey.newest == NO_SLOT {
-            return if is_whole { Text::DISK_EMPTY } else { Text::DAMAGED };
+    fn load_newest(&mut self) -> Text {
+        let mut is_whole = self.table.catalogue.first(DAMAGED) == MOST_SLOTS;
+        loop {
+            let slot = self.table.catalogue.newest();
+            if core::mem::take(&mut self.table.catalogue.generations[usize::from(slot)]) == 0 {
+                return if is_whole { Text::DISK_EMPTY } else { Text::DAMAGED };
+            }
+            match self.load(slot) {
+                Text::DAMAGED => is_whole = false,
+                message if is_whole || message.0 > Text::LOADED.0 => return message,
+                _ => return Text::LOADED_OTHER,
+            }
         }
-        let state = self.read_slot(survey.newest ^ u8::from(older));
-        if state != Disk::Done {
-            return Text::DISK.plus(state as u8);
+    }
+
+    #[inline(never)]
+    fn load(&mut self, slot: u8) -> Text {
+        match self.read_slot(slot) {
+            Disk::Done => {}
+            Disk::Failed => return Text::DAMAGED,
+            trouble => return Text::DISK.plus(trouble as u8),
         }
-        if !self.is_playable() {
-            self.replay(self.table.played());
-            return Text::DAMAGED;
+        let is_playable = self.is_playable();
+        let table = &mut self.table;
+        if is_playable {
+            table.record.0.copy_from_slice(&self.engine.scratch()[..RECORD_BYTES]);
+            table.record.0[field::SIDE] &= 1;
+            (table.is_analysing, table.trial.is_open) = (false, false);
+            table.face(table.record.0[field::FLIP]);
         }
-        self.table.record.0.copy_from_slice(&self.engine.scratch()[..RECORD_BYTES]);
-        self.table.is_analysing = false;
-        self.table.face(self.table.record.0[field::FLIP]);
         self.replay(self.table.played());
         match self.table.result {
-            _ if !is_whole => Text::LOADED_OTHER,
+            _ if !is_playable => Text::DAMAGED,
             Text::NONE => Text::LOADED,
             result => result,
         }

@@ -25,10 +25,13 @@ texts! {
     BLACK "Black",
     HUMAN "You",
     ANALYSIS "Analysis",
+    TRIAL "Trying moves",
     LEARNER "Learner ",
     BY_CLOCK "By the clock",
     LEVEL "Level ",
     TIMED "Timed",
+    BY_WHITE "by White",
+    BY_BLACK "by Black",
     DEPTH "Depth ",
     BEST "\nBest ",
     TRY "Try ",
@@ -97,6 +100,7 @@ texts! {
     MAIN_SOLVE "JSolve mate",
     MAIN_MANNERS "YResigning",
     MAIN_SOUND "9Sound",
+    MAIN_COLOURS ".Colours",
     MAIN_SAVE "SSave",
     MAIN_LOAD "OLoad",
     MAIN_HELP "?Help",
@@ -107,7 +111,10 @@ texts! {
     PLAYER_NONE "4Ferric alone",
     PLAYER_ANALYSIS "5Analysis",
     YES "YYes",
-    LOAD_OLDER "2Older save",
+    LOAD_ITEMS "YNewest save",
+    LOAD_LIST "LFrom a list",
+    NO_SAVE " -",
+    BAD_SAVE " Damaged",
     PIECE_ITEMS "KKing",
     PROMOTION_ITEMS "QQueen",
     PIECE_ROOK "RRook",
@@ -129,14 +136,6 @@ texts! {
     MATE_SIX "6Six",
     LEVEL_LEARNERS "FLearners",
     LEVEL_CLOCK "GBy the clock",
-    LEARNER_ITEMS "1Learner 1",
-    LEARNER_2 "2Learner 2",
-    LEARNER_3 "3Learner 3",
-    LEARNER_4 "4Learner 4",
-    LEARNER_5 "5Learner 5",
-    LEARNER_6 "6Learner 6",
-    LEARNER_7 "7Learner 7",
-    LEARNER_8 "8Learner 8",
     LENGTH_ITEMS "A1 minute",
     LENGTH_3 "B3 minutes",
     LENGTH_5 "C5 minutes",
@@ -154,23 +153,33 @@ texts! {
     BACK " Back",
 
     MAIN_TITLE "Menu",
-    LEVEL_TITLE "Level     Time",
+    LEVEL_TITLE "Level Elo Time",
     PLAYER_TITLE "White v Black",
     PROMOTION_TITLE "Promote to",
     PIECE_TITLE "White pieces",
     PIECE_TITLE_BLACK "Black pieces",
     MATE_TITLE "Mate within",
-    LEARNER_TITLE "1 is easiest",
     LENGTH_TITLE "Each side has",
     BONUS_TITLE "That time is",
-    ASK_LOAD "Load the save?",
+    LEARNER_TITLE "Learner    Elo",
+    LOADS_TITLE "Load      Move",
+    SAVES_TITLE "Replace   Move",
+    ASK_LOAD "Load a game?",
     ASK_NEW "New game?",
     ASK_SWITCH "Switch sides?",
     ASK_DRAW "Agree a draw?",
     ASK_RESIGN "Resign?",
     ASK_QUIT "Quit?",
 
-    HELP concat!(" Ferric ", env!("CARGO_PKG_VERSION"), "\n\nType e2e4, e4 or Nf3.\n\nOr point with the cursor\nkeys or a joystick, and\npress Return or fire on\nthe piece, then on its\nnew square.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nAttacks by White are on\nthe left of a square,\nby Black on the right.\n\nPress a key."),
+    LOGO concat!(
+        "### ### ##  ##  ###  ##\n",
+        "#   #   # # # #  #  #\n",
+        "##  ##  ##  ##   #  #\n",
+        "#   #   # # # #  #  #\n",
+        "#   ### # # # # ###  ##"
+    ),
+    EDITION concat!("6502 chess\nVersion ", env!("CARGO_PKG_VERSION"), "\n\n\nPress a key"),
+    HELP concat!(" Ferric ", env!("CARGO_PKG_VERSION"), "\n\nType e2e4, e4 or Nf3.\n\nOr point at the piece,\nthen at its new square,\nwith the cursor keys and\nReturn, or a joystick.\n\nAn empty square opens\nthe menu. Its keys work\nat any time.\n\nWhile Ferric thinks,\nSpace or fire makes it\nmove now.\n\nX counts the attacks on\neach square, and marks\nany outnumbered piece.\n\nPress a key."),
 }
 
 /// A run of texts in one table. A table that only one cold part reads is a piece of that part.
@@ -214,12 +223,12 @@ shelves! {
     /// The other messages.
     Messages = WELCOME..Text::MAIN_ITEMS.0;
     /// The menus' items and titles.
-    Menus = MAIN_ITEMS..Text::HELP.0;
-    /// The page of help.
-    Help = HELP..SOURCE.len();
+    Menus = MAIN_ITEMS..Text::LOGO.0;
+    /// The title and the page of help.
+    Help = LOGO..SOURCE.len();
 }
 
-const fn total(texts: &[&str]) -> usize {
+pub(crate) const fn total(texts: &[&str]) -> usize {
     let (mut total, mut text) = (0, 0);
     while text < texts.len() {
         total += texts[text].len() + 1;
@@ -229,7 +238,7 @@ const fn total(texts: &[&str]) -> usize {
 }
 
 /// Every text, each followed by a zero.
-const fn bytes<const N: usize>(texts: &[&str]) -> [u8; N] {
+pub(crate) const fn bytes<const N: usize>(texts: &[&str]) -> [u8; N] {
     let (mut bytes, mut at, mut text) = ([0; N], 0, 0);
     while text < texts.len() {
         let source = texts[text].as_bytes();

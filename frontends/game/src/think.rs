@@ -4,7 +4,7 @@
 //! runs the game has that search made, and then calls [`Game::conclude`]. The disks make it on the
 //! spot, and a console hands it to a thread or a worker.
 
-use ferric_core::{Level, Limits, Move, Observer, Report, Role};
+use ferric_core::{Clue, Level, Limits, Move, Observer, POLL_NODES, Report, Role};
 
 use crate::menu::{Menu, is_main_key};
 use crate::pace::{ADVICE, FIRST_CONTROL, LEVELS, PACES, QUICK, TIMED_TENTHS};
@@ -57,6 +57,8 @@ pub(crate) struct Search {
     last_tenth: u16,
     /// Whether something other than the node budget ended the search.
     was_stopped: bool,
+    /// Whether it has no such budget, and so need not be the same on every machine.
+    is_timed: bool,
 }
 
 impl Search {
@@ -75,6 +77,7 @@ impl Search {
             soft_tenths: 0,
             last_tenth: 0,
             was_stopped: false,
+            is_timed: false,
         }
     }
 
@@ -117,12 +120,31 @@ impl Search {
 }
 
 impl<P: Platform> Observer for Table<P> {
-    const WANTS_LINE: bool = P::LOOKS_AHEAD;
+    const WANTS_LINE: bool = true;
+    const HOLDS_BOOK: bool = P::HOLDS_BOOK;
+    const COUNTS_WORK: bool = P::COUNTS_WORK;
+    const HAS_TABLE: bool = P::HAS_TABLE;
+
+    fn look_up(&mut self, clue: &Clue) -> Option<[u8; 2]> {
+        self.platform.look_up(clue)
+    }
+
+    fn worked(&mut self, work: u16) {
+        self.platform.count_work(work);
+    }
+
+    fn exchange(&mut self, key: [u8; 3], entry: &mut [u8; 8], is_written: bool) {
+        if self.search.is_timed {
+            self.platform.exchange(key, entry, is_written);
+        }
+    }
 
     #[cold]
     #[inline(never)]
-    fn should_stop(&mut self, _nodes: u32) -> bool {
-        self.keep_time(true);
+    fn should_stop(&mut self, nodes: u32) -> bool {
+        if (nodes as u8).is_multiple_of(POLL_NODES) {
+            self.keep_time(true);
+        }
         let mut stop = self.search.tenths >= self.search.last_tenth;
         if self.pending_key == key::NONE {
             let key = self.read_key();
@@ -148,8 +170,7 @@ impl<P: Platform> Observer for Table<P> {
 
     #[inline(always)]
     fn allows(&mut self, root_move: Move) -> bool {
-        !P::LOOKS_AHEAD
-            || self.errand != Errand::Answer
+        self.errand != Errand::Answer
             || root_move.promotion().is_none()
                 && self.musing.expects(root_move.from().index(), root_move.to().index())
     }
@@ -163,7 +184,7 @@ impl<P: Platform> Observer for Table<P> {
     #[cold]
     #[inline(never)]
     fn iteration(&mut self, report: &Report) {
-        if !P::LOOKS_AHEAD || self.follow_line(report) {
+        if self.follow_line(report) {
             self.search.note(report);
         }
         if self.errand == Errand::Move && self.search.tenths >= self.search.soft_tenths {
@@ -231,12 +252,11 @@ impl<P: Platform> Table<P> {
         }
         // The line has room for two digits of pawns.
         self.word.push_number(self.search.score.unsigned_abs().min(9999), !self.search.mates);
-        self.pad_to(P::COLUMNS - self.word.length);
-        self.print_word();
+        self.print_word_at_end();
         self.print(Text::BEST);
         self.print_best();
         self.end_line();
-        if P::LOOKS_AHEAD && self.is_analysing {
+        if self.is_analysing {
             self.print_expected_line();
         }
     }
@@ -254,7 +274,7 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn search(&mut self) {
         let table = &mut self.table;
-        if P::LOOKS_AHEAD && table.errand == Errand::Move && table.musing.is_ripe {
+        if table.errand == Errand::Move && table.musing.is_ripe {
             return table.own_search();
         }
         let pace = table.errand_pace();
@@ -283,11 +303,9 @@ impl<P: Platform> Game<P> {
     #[inline(never)]
     pub(crate) fn run_engine(&mut self, pace: u8) {
         let is_musing = self.table.errand >= Errand::Analysis;
-        let limits = match Level::new(pace + 1) {
-            Some(level) => Limits::level(level),
-            None if is_musing => Limits::NONE,
-            None => Limits::NONE.for_play(),
-        };
+        let limits = Level::new(pace + 1).map_or(Limits::NONE, Limits::level);
+        let limits = if is_musing { limits.alert() } else { limits.for_play() };
+        self.table.search.is_timed = P::HAS_TABLE && pace >= LEVELS;
         self.engine.set_own_book(!is_musing);
         let report = self.engine.search(limits, &mut self.table);
         if !is_musing {

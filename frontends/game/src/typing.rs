@@ -78,7 +78,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// Says whether the key has been dealt with.
-    #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.typing"), inline(never))]
+    #[inline(never)]
     fn follow_typing(&mut self, key: u8) -> bool {
         let table = &mut self.table;
         let Typing { role, last_file, noughts, .. } = table.typing;

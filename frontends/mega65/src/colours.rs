@@ -42,10 +42,21 @@ pub const PAINTS: [u8; 24] = [
     GROUND, DOT_EDGE, DOT_BODY, 0, 0, 0, 0, 0,
 ];
 
-pub fn load_palette() {
+/// The light and the dark square of the palettes after the first: green, blue and slate.
+#[rustfmt::skip]
+const BOARDS: [[u8; 3]; 6] = [
+    [0xEC, 0xEE, 0xD4], [0x5C, 0x88, 0x4C], [0xDC, 0xE6, 0xEE], [0x5C, 0x80, 0xB0],
+    [0xDC, 0xDC, 0xD8], [0x80, 0x84, 0x8C],
+];
+
+#[inline(never)]
+pub fn load_palette(palette: u8) {
     for entry in 0..16 * GROUNDS.len() as u8 {
         for channel in 0..3 {
-            let ground = GROUNDS[usize::from(entry >> 4)][channel];
+            let ground = match entry >> 4 {
+                bank @ ..2 if palette != 0 => BOARDS[usize::from(2 * palette - 2 + bank)][channel],
+                bank => GROUNDS[usize::from(bank)][channel],
+            };
             let level = match entry & 15 {
                 GROUND => ground,
                 SOFT_EDGE => ground / 2 + SHARED[usize::from(OUTLINE)][channel] / 2,

@@ -1,6 +1,6 @@
 //! Saves on a mounted `.d81`, through the F011 disk controller, with no help from a ROM.
 //!
-//! The disk comes with both save files, and they are overwritten where they lie. So nothing
+//! The disk comes with all its save files, and they are overwritten where they lie. So nothing
 //! else on it, the directory and the allocation map included, is ever written.
 
 use ferric_game::{Disk, SAVE_BYTES, SaveBuffer};

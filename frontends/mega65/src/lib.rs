@@ -7,6 +7,7 @@ mod drive;
 mod paint;
 mod pictures;
 mod screen;
+mod table;
 
 use chips::Register;
 use ferric_game::{Disk, Ink, Look, Platform, SaveBuffer, Sound, key};
@@ -59,6 +60,7 @@ impl Mega65 {
     #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.power"), inline(never))]
     pub fn switch_on(&mut self) {
         self.screen.switch_on();
+        table::clear();
         // No line of the keyboard is driven, so the ports show the joysticks alone.
         CIA.at(2).set(0xFF);
         CIA.at(3).set(0);
@@ -116,6 +118,9 @@ impl Platform for Mega65 {
     const COLUMNS: u8 = screen::COLUMNS;
     const ROWS: u8 = 24;
     const PANEL: u8 = 26;
+    const IS_ANIMATED: bool = true;
+    const NAMES_OPENINGS: bool = true;
+    const HAS_TABLE: bool = true;
 
     fn clear(&mut self) {
         self.screen.clear();
@@ -135,6 +140,18 @@ impl Platform for Mega65 {
 
     fn square(&mut self, place: u8, look: Look, tally: u8) {
         self.screen.square(place, look, tally);
+    }
+
+    fn set_palette(&mut self, palette: u8) {
+        colours::load_palette(palette);
+    }
+
+    fn exchange(&mut self, key: [u8; 3], entry: &mut [u8; 8], is_written: bool) {
+        table::exchange(key, entry, is_written);
+    }
+
+    fn slots(&self) -> u8 {
+        8
     }
 
     fn key(&mut self) -> u8 {

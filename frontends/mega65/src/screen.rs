@@ -66,7 +66,7 @@ impl Screen {
             Register(0xD000).at(register).set(value);
         }
         // Only now is the palette that can be written the one on show.
-        colours::load_palette();
+        colours::load_palette(0);
     }
 
     #[inline(never)]

@@ -2,17 +2,19 @@
 //!
 //! The boot sectors and the program know the sector numbers below: see `frontends/atari/disk.inc`.
 
-use crate::{Error, SLOT_BYTES, Segment, Slots, fit, put, word};
+use crate::{Error, SLOT_BYTES, SLOTS, Segment, Slots, fit, put, word};
 
 const MAGIC: [u8; 2] = [0x96, 0x02];
 const HEADER: usize = 16;
 const SECTOR: usize = 128;
 const SECTORS: usize = 720;
 const BOOT_BYTES: usize = 3 * SECTOR;
-/// The program writes only to a disk that has the label here. The save slots follow it.
+/// The program writes only to a disk that has the label here. The first two save slots follow it.
 const LABEL_SECTOR: usize = 4;
 const LABEL: &[u8] = b"FERRIC SAVES 1";
 const PROGRAM_SECTOR: usize = 29;
+/// The other six lie beyond the sectors of a DOS's directory.
+const MORE_SECTOR: usize = 385;
 /// DOS keeps its map here. Left as zeros, it tells DOS that the disk is full.
 const DOS_MAP_SECTOR: usize = 360;
 
@@ -27,7 +29,7 @@ fn offset(sector: usize) -> usize {
     HEADER + (sector - 1) * SECTOR
 }
 
-/// A disk that boots by `boot`, with two empty save slots and `program` in consecutive sectors.
+/// A disk that boots by `boot`, with empty save slots and `program` in consecutive sectors.
 ///
 /// The last word of the three boot sectors is set to the number of the program's sectors.
 ///
@@ -52,8 +54,14 @@ pub fn atr(boot: &[u8], program: &[u8]) -> Result<Vec<u8>, Error> {
 ///
 /// If either part is empty or would be loaded over the screen.
 pub fn xex(prepare: Segment, program: Segment) -> Result<Vec<u8>, Error> {
+    xex_in_stages(&[prepare], program)
+}
+
+/// The same with several parts that are loaded and called first.
+pub fn xex_in_stages(stages: &[Segment], program: Segment) -> Result<Vec<u8>, Error> {
     let mut file = vec![0xFF, 0xFF];
-    for (part, vector) in [(prepare, INIT_VECTOR), (program, RUN_VECTOR)] {
+    for (part, vector) in stages.iter().map(|&it| (it, INIT_VECTOR)).chain([(program, RUN_VECTOR)])
+    {
         if part.bytes.is_empty() {
             return Err(Error::Layout("a part of the executable is empty"));
         }
@@ -66,27 +74,37 @@ pub fn xex(prepare: Segment, program: Segment) -> Result<Vec<u8>, Error> {
     Ok(file)
 }
 
+/// The bytes before the first sector, if `image` is an Atari disk. An `.xfd` has none.
+fn header(image: &[u8]) -> Option<usize> {
+    let is_bare = || [SECTORS, 1040].map(|sectors| sectors * SECTOR).contains(&image.len());
+    if image.starts_with(&MAGIC) { Some(HEADER) } else { is_bare().then_some(0) }
+}
+
+fn slot_offset(slot: usize, header: usize) -> usize {
+    let (first, slot) = if slot < 2 { (LABEL_SECTOR + 1, slot) } else { (MORE_SECTOR, slot - 2) };
+    offset(first) - HEADER + header + slot * SLOT_BYTES
+}
+
 /// The save slots, if `image` is an Atari disk.
 pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
-    let cut_short = || Error::Damaged("it is cut short");
+    let (header, cut_short) = (header(image)?, || Error::Damaged("it is cut short"));
     let slot = |slot: usize| {
-        let start = offset(LABEL_SECTOR + 1) + slot * SLOT_BYTES;
+        let start = slot_offset(slot, header);
         image.get(start..start + SLOT_BYTES).map(<[u8]>::to_vec).ok_or_else(cut_short)
     };
-    image.starts_with(&MAGIC).then(|| {
-        match image.get(offset(LABEL_SECTOR)..offset(LABEL_SECTOR + 1)) {
-            Some(label) if label.starts_with(LABEL) => Ok(vec![slot(0), slot(1)]),
-            Some(_) => Err(Error::NoSlots),
-            None => Err(cut_short()),
-        }
+    Some(match image.get(slot_offset(0, header) - SECTOR..slot_offset(0, header)) {
+        Some(label) if label.starts_with(LABEL) => Ok((0..SLOTS).map(slot).collect()),
+        Some(_) => Err(Error::NoSlots),
+        None => Err(cut_short()),
     })
 }
 
 /// A copy with `save` in a slot, if `image` is an Atari disk.
 pub(crate) fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Option<Result<Vec<u8>, Error>> {
+    let start = slot_offset(slot, header(image)?);
     Some(slots(image)?.and_then(|mut slots| slots.swap_remove(slot)).map(|_| {
         let mut image = image.to_vec();
-        put(&mut image, offset(LABEL_SECTOR + 1) + slot * SLOT_BYTES, save);
+        put(&mut image, start, save);
         image
     }))
 }

@@ -1,6 +1,6 @@
 //! Commodore program files, and disks for the 1541 (`.d64`) and the 1581 (`.d81`).
 
-use crate::{Error, Program, Segment, Slots, fit, put, self_extracting};
+use crate::{Error, Program, SLOTS, Segment, Slots, fit, put, self_extracting};
 
 const SECTOR: usize = 256;
 /// A sector's first two bytes link to the next one.
@@ -12,7 +12,18 @@ const PRG: u8 = 2;
 /// The shifted space that pads names.
 const PAD: u8 = 0xA0;
 const NAME: &[u8] = b"FERRIC";
-const SAVE_NAMES: [&[u8]; 2] = [b"FERRIC.SAV0", b"FERRIC.SAV1"];
+const SAVE_NAMES: [&[u8]; SLOTS] = [
+    b"FERRIC.SAV0",
+    b"FERRIC.SAV1",
+    b"FERRIC.SAV2",
+    b"FERRIC.SAV3",
+    b"FERRIC.SAV4",
+    b"FERRIC.SAV5",
+    b"FERRIC.SAV6",
+    b"FERRIC.SAV7",
+];
+/// Sixteen sectors pass under the head while the C64's loader takes one. One more allows for a fast motor.
+const INTERLEAVE: u8 = 17;
 pub(crate) const SAVE_BYTES: usize = 1280;
 /// LOAD would write into the I/O chips from here on.
 const IO_START: usize = 0xD000;
@@ -41,18 +52,24 @@ pub fn d64(prg: &[u8]) -> Result<Vec<u8>, Error> {
     Drive::C1541.disk(&[(NAME, PRG, prg)])
 }
 
-/// A 1581 disk whose first file is `prg`. Two save files of zeros follow, because the MEGA65
+/// A 1541 disk that starts with `loader`, which looks for `prg` under the name FERRIC.PRG.
+pub fn d64_with_loader(loader: &[u8], prg: &[u8]) -> Result<Vec<u8>, Error> {
+    Drive::C1541.disk(&[(NAME, PRG, loader), (b"FERRIC.PRG", PRG, prg)])
+}
+
+/// A 1581 disk whose first file is `prg`. Save files of zeros follow, because the MEGA65
 /// program has no DOS and overwrites them in place.
 ///
 /// # Errors
 ///
 /// If the program does not fit.
 pub fn d81(prg: &[u8]) -> Result<Vec<u8>, Error> {
-    let [first, second] = SAVE_NAMES.map(|name| (name, SEQ, [0; SAVE_BYTES].as_slice()));
-    Drive::C1581.disk(&[(NAME, PRG, prg), first, second])
+    let saves = SAVE_NAMES.map(|name| (name, SEQ, [0; SAVE_BYTES].as_slice()));
+    Drive::C1581.disk(&[[(NAME, PRG, prg)].as_slice(), &saves].concat())
 }
 
 /// The save files, if `image` has the size of a Commodore disk. One that is missing is empty.
+/// The MEGA65 makes no files, so a 1581 disk has only the slots that it came with.
 pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
     let drive = Drive::of(image)?;
     Some(drive.entries(image).map(|entries| {
@@ -60,7 +77,9 @@ pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
             Some(entry) => drive.read(image, [image[entry + 3], image[entry + 4]]),
             None => Ok(Vec::new()),
         };
-        SAVE_NAMES.map(read).into()
+        let exists = |name| entries.iter().any(|&entry| is_named(&image[entry..], name));
+        let is_old = drive == Drive::C1581 && !SAVE_NAMES[2..].iter().copied().any(exists);
+        SAVE_NAMES.into_iter().take(if is_old { 2 } else { SLOTS }).map(read).collect()
     }))
 }
 
@@ -85,24 +104,28 @@ type Place = [u8; 2];
 #[derive(Clone, Copy, PartialEq)]
 enum Drive {
     C1541,
+    /// It is only read, and written on its first side.
+    C1571,
     C1581,
 }
 
 impl Drive {
     fn of(image: &[u8]) -> Option<Self> {
-        // With and without a table of error codes; the 1541 also with 40 tracks.
-        match image.len() {
-            // An 800 KB ProDOS volume has the size of a 1581 disk.
-            _ if crate::prodos::is_volume(image) => None,
-            174_848 | 175_531 | 196_608 | 197_376 => Some(Self::C1541),
-            819_200 | 822_400 => Some(Self::C1581),
-            _ => None,
-        }
+        // With and without a byte for each sector's error code, and with tracks beyond the usual.
+        let fits = |drive: Self, tracks: u8| {
+            let bytes = drive.offset([tracks + 1, 0]);
+            [bytes, bytes + bytes / SECTOR].contains(&image.len()).then_some(drive)
+        };
+        let kinds = [(Self::C1541, 35..=42), (Self::C1571, 70..=70), (Self::C1581, 80..=83)];
+        let drive =
+            kinds.into_iter().find_map(|(drive, mut tracks)| tracks.find_map(|it| fits(drive, it)));
+        // An 800 KB ProDOS volume has the size of a 1581 disk.
+        drive.filter(|_| !crate::prodos::is_volume(image))
     }
 
     fn tracks(self) -> u8 {
         match self {
-            Self::C1541 => 35,
+            Self::C1541 | Self::C1571 => 35,
             Self::C1581 => 80,
         }
     }
@@ -110,6 +133,7 @@ impl Drive {
     fn sectors(self, track: u8) -> u8 {
         match (self, track) {
             (Self::C1581, _) => 40,
+            (Self::C1571, 36..) => Self::C1541.sectors(track - 35),
             (_, ..=17) => 21,
             (_, 18..=24) => 19,
             (_, 25..=30) => 18,
@@ -120,7 +144,7 @@ impl Drive {
     /// The first directory sector. The header and the allocation map come before it on its track.
     fn directory(self) -> Place {
         match self {
-            Self::C1541 => [18, 1],
+            Self::C1541 | Self::C1571 => [18, 1],
             Self::C1581 => [40, 3],
         }
     }
@@ -132,7 +156,7 @@ impl Drive {
 
     /// Every data sector, outwards from the directory, at the interleave that the drive reads best.
     fn allocation_order(self) -> Vec<Place> {
-        let interleave = if self == Self::C1541 { 10 } else { 1 };
+        let interleave = if self == Self::C1581 { 1 } else { INTERLEAVE };
         let [middle, _] = self.directory();
         let mut order = Vec::new();
         for track in (1..middle).rev().chain(middle + 1..=self.tracks()) {
@@ -150,11 +174,16 @@ impl Drive {
         order
     }
 
-    /// A disk with these files, each a name, a kind and contents. One directory sector holds them.
+    /// A disk with these files, each a name, a kind and contents.
     fn disk(self, files: &[(&[u8], u8, &[u8])]) -> Result<Vec<u8>, Error> {
         let mut image = vec![0; self.offset([self.tracks() + 1, 0])];
         let directory = self.offset(self.directory());
-        image[directory + 1] = 0xFF;
+        let [track, first] = self.directory();
+        let last = first + ((files.len() - 1) * ENTRY / SECTOR) as u8;
+        for sector in first..=last {
+            let link = if sector == last { [0, 0xFF] } else { [track, sector + 1] };
+            put(&mut image, self.offset([track, sector]), &link);
+        }
         let mut free = self.allocation_order();
         let mut used = Vec::new();
         for (entry, &(name, kind, bytes)) in (directory..).step_by(ENTRY).zip(files) {
@@ -163,8 +192,7 @@ impl Drive {
             self.write_file(&mut image, entry, (name, kind, bytes), &places)?;
             used.extend(places);
         }
-        let [track, first] = self.directory();
-        used.extend((0..=first).map(|sector| [track, sector]));
+        used.extend((0..=last).map(|sector| [track, sector]));
         self.write_header(&mut image, &used);
         Ok(image)
     }
@@ -194,22 +222,19 @@ impl Drive {
         find(NAME).ok_or(Error::NoSlots)?;
         let (old, unused) =
             (find(name), entries.iter().copied().find(|entry| image[entry + 2] == 0));
-        let entry = old.or(unused).ok_or(Error::Layout("the disk's directory is full"))?;
+        let entry = match old.or(unused) {
+            Some(entry) => entry,
+            None => {
+                self.grow_directory(&mut image, entries[entries.len() - 1] / SECTOR * SECTOR)?
+            }
+        };
         let mut places = Vec::new();
         if old.is_some() {
             places = self.chain(&image, [image[entry + 3], image[entry + 4]])?;
         }
         let needed = bytes.len().div_ceil(PAYLOAD);
-        let is_free = |&[track, sector]: &Place| {
-            image[self.map_row(track) + 1 + usize::from(sector / 8)] >> (sector % 8) & 1 != 0
-        };
-        let more = self.allocation_order().into_iter().filter(is_free);
+        let more = self.allocation_order().into_iter().filter(|&it| self.take(&mut image, it));
         let more: Vec<_> = more.take(needed.saturating_sub(places.len())).collect();
-        for &[track, sector] in &more {
-            let row = self.map_row(track);
-            image[row] = image[row].saturating_sub(1);
-            image[row + 1 + usize::from(sector / 8)] &= !(1 << (sector % 8));
-        }
         places.extend(more);
         if places.len() != needed {
             return Err(Error::Layout("the disk is full, or its save is not one of Ferric's"));
@@ -218,11 +243,31 @@ impl Drive {
         Ok(image)
     }
 
+    /// Marks a sector as used, if it was free.
+    fn take(self, image: &mut [u8], [track, sector]: Place) -> bool {
+        let row = self.map_row(track);
+        let (at, bit) = (row + 1 + usize::from(sector / 8), 1 << (sector % 8));
+        let is_free = image[at] & bit != 0;
+        image[at] &= !bit;
+        image[row] = image[row].saturating_sub(is_free.into());
+        is_free
+    }
+
+    /// Links a blank sector to the directory's `last`, and gives its first entry.
+    fn grow_directory(self, image: &mut [u8], last: usize) -> Result<usize, Error> {
+        let [track, first] = self.directory();
+        let sector = (first + 1..self.sectors(track)).find(|&it| self.take(image, [track, it]));
+        let place = [track, sector.ok_or(Error::Layout("the disk's directory is full"))?];
+        put(image, last, &place);
+        put(image, self.offset(place), &[[0, 0xFF].as_slice(), &[0; PAYLOAD]].concat());
+        Ok(self.offset(place))
+    }
+
     /// Where the map has a track's count of free sectors, and then a bit for each.
     fn map_row(self, track: u8) -> usize {
         let (header, row) = (self.offset([self.directory()[0], 0]), usize::from(track - 1));
         match self {
-            Self::C1541 => header + 4 + row * 4,
+            Self::C1541 | Self::C1571 => header + 4 + row * 4,
             Self::C1581 => header + (1 + row / 40) * SECTOR + 16 + row % 40 * 6,
         }
     }

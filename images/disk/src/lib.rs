@@ -5,6 +5,7 @@
 
 mod atari;
 mod commodore;
+mod container;
 mod pack;
 mod prodos;
 
@@ -13,8 +14,12 @@ pub use commodore::{d64, d81, packed_prg};
 pub use ferric_files::write_atomically;
 pub use pack::{Program, Segment, packed_segment, self_extracting};
 pub use prodos::{dos_order, prodos_volume};
+#[doc(hidden)]
+pub use {atari::xex_in_stages, commodore::d64_with_loader, prodos::prodos_volume_with_book};
 
-/// The room in each of a disk's two save slots.
+/// The save slots of a disk. Those of 0.1.0 have two.
+const SLOTS: usize = 8;
+/// The room in each.
 const SLOT_BYTES: usize = 1536;
 
 /// Why an image could not be written or read.
@@ -37,6 +42,9 @@ pub enum Error {
     /// The bytes are not a disk image of a known kind.
     #[error("not a disk image; give the unpacked .d64, .d81, .po, .dsk or .atr that you saved on")]
     UnknownImage,
+    /// The file is of a kind that holds more than a disk's sectors.
+    #[error("this is {0}, which Ferric cannot read; convert or unpack it to a plain {1} first")]
+    OtherFormat(&'static str, &'static str),
     /// The disk has no place for saved games.
     #[error("this disk has no Ferric save slots; give the disk that you saved on")]
     NoSlots,
@@ -48,7 +56,7 @@ pub enum Error {
 /// The contents of the save slots that have been written, in slot order.
 ///
 /// The kind of image is told from its contents. A slot may come back padded. A slot that cannot be
-/// read is left out, so that it does not hide the other.
+/// read is left out, so that it does not hide the others.
 ///
 /// # Errors
 ///
@@ -69,22 +77,43 @@ pub fn save_slots(image: &[u8]) -> Result<Vec<Vec<u8>>, Error> {
     }
 }
 
-/// `image` with `save` in its first slot, or in its second if the first holds `spared`.
+/// Every slot in its place. One that was never written is empty, and one that cannot be read is
+/// `None`.
 #[doc(hidden)]
-pub fn with_save(image: &[u8], save: &[u8], spared: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-    let first = read_slots(image)?.swap_remove(0);
-    let slot = usize::from(spared.is_some() && first.as_deref().ok() == spared);
+pub fn all_slots(image: &[u8]) -> Result<Vec<Option<Vec<u8>>>, Error> {
+    let tidy =
+        |bytes: Vec<u8>| if bytes.iter().all(|&byte| byte == 0) { Vec::new() } else { bytes };
+    Ok(read_slots(image)?.into_iter().map(|slot| slot.ok().map(tidy)).collect())
+}
+
+/// `image` with `save` in one of [`all_slots`].
+#[doc(hidden)]
+pub fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Result<Vec<u8>, Error> {
     fit("the save", save.len(), commodore::SAVE_BYTES)?;
-    atari::with_save(image, slot, save)
-        .or_else(|| commodore::with_save(image, slot, save))
-        .unwrap_or_else(|| prodos::with_save(image, slot, save))
+    let range = container::sectors_in(image)?;
+    let sectors = &image[range.clone()];
+    let changed = (atari::with_save(sectors, slot, save))
+        .or_else(|| commodore::with_save(sectors, slot, save))
+        .or_else(|| prodos::with_save(sectors, slot, save))
+        .ok_or(Error::UnknownImage)??;
+    Ok([&image[..range.start], &changed, &image[range.end..]].concat())
 }
 
 fn read_slots(image: &[u8]) -> Slots {
-    atari::slots(image)
-        .or_else(|| commodore::slots(image))
-        .or_else(|| prodos::slots(image))
+    let sectors = &image[container::sectors_in(image)?];
+    atari::slots(sectors)
+        .or_else(|| commodore::slots(sectors))
+        .or_else(|| prodos::slots(sectors))
+        .or_else(|| loose_slots(sectors))
         .ok_or(Error::UnknownImage)?
+}
+
+/// A save file that was copied off its disk, or that an SD2IEC wrote in a folder.
+fn loose_slots(file: &[u8]) -> Option<Slots> {
+    let is_save = |slot: &[u8]| slot.get(2..5) == Some(b"FER");
+    let slots = || file.chunks(SLOT_BYTES);
+    (file.len() <= SLOTS * SLOT_BYTES && slots().any(is_save))
+        .then(|| Ok(slots().map(|slot| Ok(slot.to_vec())).collect()))
 }
 
 /// What a reader finds: the slots, each of which may be damaged on its own.

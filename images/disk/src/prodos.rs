@@ -2,16 +2,19 @@
 //!
 //! The boot block and the program know the block numbers below: see `frontends/apple2/disk.inc`.
 
-use crate::{Error, SLOT_BYTES, Slots, fit, put, word};
+use crate::{Error, SLOT_BYTES, SLOTS, Slots, fit, put, word};
 
 const SECTOR: usize = 256;
 const BLOCK: usize = 512;
 const BLOCKS: usize = 280;
 const DIRECTORY: std::ops::Range<usize> = 2..6;
 const BITMAP: usize = 6;
-/// Each file is an index block followed at once by its data.
+/// Each file is an index block followed at once by its data, but for the saves after the second.
 const SAVES_INDEX: usize = 7;
 const SYSTEM_INDEX: usize = 14;
+const MORE_SAVES: usize = 96;
+const BOOK_INDEX: usize = 119;
+const SLOT_BLOCKS: usize = SLOT_BYTES / BLOCK;
 
 const ENTRY: usize = 39;
 const ENTRIES_IN_BLOCK: usize = 13;
@@ -24,7 +27,7 @@ const SAVES_NAME: &[u8] = b"FERRIC.SAVES";
 const SYSTEM_ADDRESS: usize = 0x2000;
 const SYSTEM_ROOM: usize = 0xBE00 - SYSTEM_ADDRESS;
 
-/// A volume that holds `system` as FERRIC.SYSTEM, and two empty save slots.
+/// A volume that holds `system` as FERRIC.SYSTEM, and empty save slots.
 ///
 /// `boot` opens block 0. It must fit in the one sector that a Disk II loads, whose last byte is set
 /// to the number of the system file's data blocks.
@@ -33,6 +36,12 @@ const SYSTEM_ROOM: usize = 0xBE00 - SYSTEM_ADDRESS;
 ///
 /// If either part is too long.
 pub fn prodos_volume(boot: &[u8], system: &[u8]) -> Result<Vec<u8>, Error> {
+    prodos_volume_with_book(boot, system, &[])
+}
+
+/// The same with FERRIC.BOOK, unless that is empty.
+pub fn prodos_volume_with_book(boot: &[u8], system: &[u8], book: &[u8]) -> Result<Vec<u8>, Error> {
+    fit("the book", book.len(), (BLOCKS - BOOK_INDEX - 1) * BLOCK)?;
     fit("the boot block", boot.len(), SECTOR - 1)?;
     fit("the system file", system.len(), SYSTEM_ROOM)?;
     let mut image = vec![0; BLOCKS * BLOCK];
@@ -46,16 +55,19 @@ pub fn prodos_volume(boot: &[u8], system: &[u8]) -> Result<Vec<u8>, Error> {
     }
     let mut header = named_entry(VOLUME_HEADER, b"FERRIC");
     put(&mut header, 0x1F, &[ENTRY as u8, ENTRIES_IN_BLOCK as u8]);
-    put(&mut header, 0x21, [word(2), word(BITMAP), word(BLOCKS)].as_flattened());
-    let mut system_entry = add_file(&mut image, b"FERRIC.SYSTEM", 0xFF, SYSTEM_INDEX, system);
-    put(&mut system_entry, 0x1F, &word(SYSTEM_ADDRESS));
-    let saves_entry = add_file(&mut image, SAVES_NAME, 0x06, SAVES_INDEX, &[0; 2 * SLOT_BYTES]);
-    let entries = [header, system_entry, saves_entry];
-    put(&mut image, DIRECTORY.start * BLOCK + 4, entries.as_flattened());
-
-    for free in SYSTEM_INDEX + 1 + system_blocks..BLOCKS {
+    for free in SAVES_INDEX..BLOCKS {
         image[BITMAP * BLOCK + free / 8] |= 0x80 >> (free % 8);
     }
+    let mut system_entry = add_file(&mut image, b"FERRIC.SYSTEM", 0xFF, SYSTEM_INDEX.., system);
+    put(&mut system_entry, 0x1F, &word(SYSTEM_ADDRESS));
+    let saves = std::iter::once(SAVES_INDEX).chain((0..).map(save_block));
+    let mut files = vec![system_entry];
+    files.push(add_file(&mut image, SAVES_NAME, 0x06, saves, &[0; SLOTS * SLOT_BYTES]));
+    if !book.is_empty() {
+        files.push(add_file(&mut image, b"FERRIC.BOOK", 0x06, BOOK_INDEX.., book));
+    }
+    put(&mut header, 0x21, [word(files.len()), word(BITMAP), word(BLOCKS)].as_flattened());
+    put(&mut image, DIRECTORY.start * BLOCK + 4, &[&header, files.as_flattened()].concat());
     Ok(image)
 }
 
@@ -78,15 +90,32 @@ fn named_entry(storage: u8, name: &[u8]) -> [u8; ENTRY] {
     entry
 }
 
-/// Writes a file's index and data, and returns its directory entry.
-fn add_file(image: &mut [u8], name: &[u8], kind: u8, index: usize, bytes: &[u8]) -> [u8; ENTRY] {
-    let blocks = bytes.len().div_ceil(BLOCK);
-    for position in 0..blocks {
-        let [low, high] = word(index + 1 + position);
-        image[index * BLOCK + position] = low;
-        image[index * BLOCK + 256 + position] = high;
+/// Where the program looks for a block of the saves' file.
+fn save_block(position: usize) -> usize {
+    match position.checked_sub(2 * SLOT_BLOCKS) {
+        None => SAVES_INDEX + 1 + position,
+        Some(more) => MORE_SAVES + more,
     }
-    put(image, (index + 1) * BLOCK, bytes);
+}
+
+/// Writes a file's index and then its data in these places, and returns its directory entry.
+fn add_file(
+    image: &mut [u8],
+    name: &[u8],
+    kind: u8,
+    places: impl Iterator<Item = usize>,
+    bytes: &[u8],
+) -> [u8; ENTRY] {
+    let blocks = bytes.len().div_ceil(BLOCK);
+    let places = Vec::from_iter(places.take(blocks + 1));
+    let index = places[0];
+    for (position, (&data, part)) in places[1..].iter().zip(bytes.chunks(BLOCK)).enumerate() {
+        [image[index * BLOCK + position], image[index * BLOCK + 256 + position]] = word(data);
+        put(image, data * BLOCK, part);
+    }
+    for used in places {
+        image[BITMAP * BLOCK + used / 8] &= !(0x80 >> (used % 8));
+    }
     let mut entry = named_entry(SAPLING, name);
     entry[0x10] = kind;
     put(&mut entry, 0x11, [word(index), word(blocks + 1), word(bytes.len())].as_flattened());
@@ -112,16 +141,20 @@ pub(crate) fn slots(image: &[u8]) -> Option<Slots> {
     is_volume(&reordered).then(|| read_slots(&reordered))
 }
 
-/// A copy of a volume in either order, with `save` in a slot.
-pub(crate) fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Result<Vec<u8>, Error> {
+/// A copy with `save` in a slot, if `image` is a ProDOS volume in either order.
+pub(crate) fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Option<Result<Vec<u8>, Error>> {
+    Some(slots(image)?.and_then(|_| write_slot(image, slot, save)))
+}
+
+fn write_slot(image: &[u8], slot: usize, save: &[u8]) -> Result<Vec<u8>, Error> {
     let reorder = if is_volume(image) { <[u8]>::to_vec } else { dos_order };
     let image = reorder(image);
     let entry = saves_entry(&image)?;
     let index = block(&image, number(entry[0x11], entry[0x12]))?;
     let mut changed = image.clone();
-    for (position, part) in (slot * SLOT_BYTES / BLOCK..).zip(save.chunks(BLOCK)) {
+    for (position, part) in (slot * SLOT_BLOCKS..).zip(save.chunks(BLOCK)) {
         // The program itself looks only where a disk of ours has these blocks.
-        let data = SAVES_INDEX + 1 + position;
+        let data = save_block(position);
         if number(index[position], index[256 + position]) != data {
             return Err(Error::NoSlots);
         }
@@ -142,10 +175,9 @@ fn number(low: u8, high: u8) -> usize {
 fn read_slots(image: &[u8]) -> Slots {
     let entry = saves_entry(image)?;
     let index = block(image, number(entry[0x11], entry[0x12]))?;
-    let per_slot = SLOT_BYTES / BLOCK;
     let slot = |slot: usize| {
         let mut bytes = Vec::new();
-        for position in slot * per_slot..(slot + 1) * per_slot {
+        for position in slot * SLOT_BLOCKS..(slot + 1) * SLOT_BLOCKS {
             match number(index[position], index[256 + position]) {
                 // ProDOS leaves a block of zeros out when it copies a file.
                 0 => bytes.extend([0; BLOCK]),
@@ -154,7 +186,7 @@ fn read_slots(image: &[u8]) -> Slots {
         }
         Ok(bytes)
     };
-    Ok(vec![slot(0), slot(1)])
+    Ok((0..(number(entry[0x15], entry[0x16]) / SLOT_BYTES).clamp(2, SLOTS)).map(slot).collect())
 }
 
 fn saves_entry(image: &[u8]) -> Result<&[u8], Error> {
@@ -200,7 +232,7 @@ mod tests {
     fn the_boot_block_and_the_bitmap_know_the_length() {
         let image = prodos_volume(&[1], &[2; 10 * BLOCK + 1]).unwrap();
         let free: u32 = block(&image, BITMAP).unwrap().iter().map(|byte| byte.count_ones()).sum();
-        assert_eq!((image[SECTOR - 1], free), (11, 280 - 15 - 11));
+        assert_eq!((image[SECTOR - 1], free), (11, 280 - 15 - 11 - 18));
         assert!(matches!(prodos_volume(&[1; SECTOR], &[2]), Err(Error::TooLarge { .. })));
     }
 

@@ -4,7 +4,7 @@ use ferric_disk::{Error, atr, d64, d81, dos_order, prodos_volume, save_slots};
 
 #[test]
 fn other_files_are_not_images() {
-    for bytes in [&b""[..], b"1. e4 e5", &[0x1F, 0x8B, 8, 0], &[0xFF; 143_360]] {
+    for bytes in [&b""[..], b"1. e4 e5", &[0xFF; 143_360]] {
         assert_eq!(save_slots(bytes), Err(Error::UnknownImage));
     }
 }

@@ -10,8 +10,10 @@ mod mame;
 mod models;
 mod picture;
 mod player;
+mod ponder;
 mod process;
 mod ram;
+mod screens;
 mod self_play;
 mod trial;
 mod vice;
@@ -31,3 +33,9 @@ pub use vice::{C64, Vice};
 pub use waits::key_waits;
 #[cfg(unix)]
 pub use xemu::Xemu;
+#[doc(hidden)]
+pub use {
+    ponder::ponder_gain,
+    trial::{on_model, run_trials_with},
+    waits::musing_waits,
+};

@@ -46,6 +46,21 @@ enum Task {
     Boot {
         /// The machines to boot [default: all]
         machines: Vec<String>,
+        /// Also make a sheet of each machine's screens, in colour and in green
+        #[arg(long)]
+        screens: bool,
+    },
+    /// What thinking on the player's time gains, in games by the clock on the 6502
+    Ponder {
+        /// The machine that plays both sides
+        #[arg(default_value = "c64")]
+        machine: String,
+        /// Pairs of games, of about ten seconds each
+        #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+        pairs: u32,
+        /// Chooses the openings
+        #[arg(long, default_value_t = 1)]
+        seed: u32,
     },
     /// Cycles a node and a move at one level, over seeded games
     Price {
@@ -104,8 +119,14 @@ fn run(Arguments { task, json }: Arguments) -> Result<()> {
                 Machine::chosen(&machines)?.into_iter().map(build).collect();
             print(&ferric_rig::sizes(&images?, top)?, json)
         }
-        Task::Boot { machines } => {
-            print(&ferric_rig::boot::run_trials(&workspace, &Machine::chosen(&machines)?)?, json)
+        Task::Boot { machines, screens } => {
+            let machines = Machine::chosen(&machines)?;
+            print(&ferric_rig::boot::run_trials_with(&workspace, &machines, screens)?, json)
+        }
+        Task::Ponder { machine, pairs, seed } => {
+            let machine = Machine::named(&machine)?;
+            let image = workspace.image(machine, Variant::Shipped)?;
+            print(&ferric_rig::boot::ponder_gain(machine, &image, pairs, seed.into())?, json)
         }
         Task::Price { level, games, searches, seed } => {
             let level = Level::new(level).context("--level must be from 1 to 8")?;

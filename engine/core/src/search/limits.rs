@@ -1,13 +1,12 @@
 //! How much a search may do.
 
-use crate::MAX_PLY;
 use crate::column::Column;
+use crate::{MAX_PLY, POLL_NODES};
 
 const MEAN_CYCLES: [u32; 8] =
     [300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000, 60_000_000, 180_000_000, 600_000_000];
 
-/// The 6502 cycles that a node of a typical game costs, all told. A machine with no timer keeps
-/// its clock by it.
+/// The 6502 cycles that a node of a typical game costs, all told.
 pub const NODE_CYCLES: u32 = 5500;
 
 // A search counts work, by prices in thousands of cycles that are taken from the profile.
@@ -73,11 +72,14 @@ pub struct Limits {
     pub(crate) share: u16,
     /// The shares in the hard amount, or 0 if this is analysis and no move of a game.
     pub(crate) last_share: u8,
+    /// The nodes from one poll to the next.
+    pub(crate) stride: u8,
 }
 
 impl Limits {
     /// Search as deep as the engine can.
-    pub const NONE: Self = Self { nodes: u32::MAX, depth: MAX_PLY, share: 0, last_share: 0 };
+    pub const NONE: Self =
+        Self { nodes: u32::MAX, depth: MAX_PLY, share: 0, last_share: 0, stride: POLL_NODES };
 
     /// Play with an amount of work, counted in about thousands of 6502 cycles.
     ///
@@ -110,6 +112,14 @@ impl Limits {
     #[must_use]
     pub const fn for_play(self) -> Self {
         if self.last_share == 0 { Self { last_share: u8::MAX, ..self } } else { self }
+    }
+
+    /// Ask the observer eight times as often, so that a key stops the search at once. It may then
+    /// give no move.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn alert(self) -> Self {
+        Self { stride: POLL_NODES / 8, ..self }
     }
 
     /// Search this many nodes.

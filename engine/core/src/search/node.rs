@@ -36,6 +36,7 @@ impl Engine {
         }
 
         // 2. The hash table or the evaluation may settle it.
+        self.exchange(observer, false);
         if self.is_settled() {
             return self.effort.stored_score;
         }
@@ -73,7 +74,10 @@ impl Engine {
         }
 
         // 5. Remember the result.
-        self.finish_node()
+        self.exchange(observer, false);
+        let score = self.finish_node();
+        self.exchange(observer, true);
+        score
     }
 
     /// Brings the key up to date if this node needs it, and tests for a draw by rule.

@@ -45,11 +45,17 @@ impl Engine {
         self.effort.score = self.evaluate().0;
         self.effort.depth = 1;
         self.effort.draw_to = NOWHERE;
+        self.exchange(observer, false);
         self.probe();
         self.picker.threat[0] = NOWHERE;
         self.start_moves();
         let (mut moves, mut best, mut are_open) = (0, Prospect::Loss, true);
         while self.next_move(true) {
+            // Nobody waits for such a search's move.
+            if self.effort.is_alert() && observer.should_stop(1) {
+                moves = 0;
+                break;
+            }
             if !self.position.is_safe() || !self.is_allowed(observer) {
                 continue;
             }

@@ -1,8 +1,8 @@
 //! The hash table: what earlier searches found out about a position.
 
-use crate::Engine;
 use crate::board::types::{Origin, Square};
 use crate::score::{is_loss, is_win};
+use crate::{Engine, Observer};
 
 /// The true score is at least the stored one.
 pub(crate) const LOWER: u8 = 1;
@@ -63,6 +63,20 @@ fn low_lock(key: [u8; 3]) -> u8 {
 }
 
 impl Engine {
+    /// See [`Observer::exchange`].
+    #[inline(always)]
+    pub(crate) fn exchange<O: Observer>(&mut self, observer: &mut O, is_written: bool) {
+        if O::HAS_TABLE {
+            self.exchange_entry(observer, is_written);
+        }
+    }
+
+    #[inline(never)]
+    fn exchange_entry<O: Observer>(&mut self, observer: &mut O, is_written: bool) {
+        let key = self.position.key();
+        observer.exchange(key, self.table.entry(key), is_written);
+    }
+
     /// Looks this position up, and sets the ply's hash move.
     ///
     /// Returns the bound, or 0, and leaves the score and depth in `self.effort`.

@@ -37,6 +37,33 @@ pub trait Observer {
     /// Whether to call [`Observer::line_move`]. Leaving it off saves the code that finds the line.
     const WANTS_LINE: bool = false;
 
+    /// Whether the book is in memory. If not, [`Observer::look_up`] is asked instead.
+    #[doc(hidden)]
+    const HOLDS_BOOK: bool = true;
+
+    /// Gives the clue its page of the book. It may use [`Engine::IDLE_BYTES`].
+    #[doc(hidden)]
+    fn look_up(&mut self, _clue: &crate::Clue) -> Option<[u8; 2]> {
+        None
+    }
+
+    /// Whether to call [`Observer::worked`].
+    #[doc(hidden)]
+    const COUNTS_WORK: bool = false;
+
+    /// Told every [`POLL_NODES`] nodes what they cost, in about thousands of 6502 cycles.
+    #[doc(hidden)]
+    fn worked(&mut self, _work: u16) {}
+
+    /// Whether to call [`Observer::exchange`].
+    #[doc(hidden)]
+    const HAS_TABLE: bool = false;
+
+    /// Lets an observer keep a larger hash table behind the engine's. Before `entry` is used it may
+    /// be replaced with what is kept for `key`, and once it `is_written` it may be kept.
+    #[doc(hidden)]
+    fn exchange(&mut self, _key: [u8; 3], _entry: &mut [u8; 8], _is_written: bool) {}
+
     /// Asked every [`POLL_NODES`] nodes. A search that is stopped still gives a legal move.
     fn should_stop(&mut self, _nodes: u32) -> bool {
         false
@@ -99,6 +126,7 @@ pub(crate) struct Effort {
     /// The nodes that will have been entered at the next poll.
     nodes: u32,
     node_limit: u32,
+    stride: u8,
 }
 
 impl Effort {
@@ -126,6 +154,7 @@ impl Effort {
             unrest: 0,
             nodes: 0,
             node_limit: 0,
+            stride: 0,
         }
     }
 
@@ -142,6 +171,7 @@ impl Effort {
         self.unrest = 0;
         self.nodes = 0;
         self.node_limit = limits.nodes;
+        self.stride = limits.stride;
         self.wind_up();
     }
 
@@ -156,6 +186,12 @@ impl Effort {
         self.nodes - u32::from(self.countdown)
     }
 
+    /// See [`Limits::alert`].
+    #[inline(always)]
+    pub(super) fn is_alert(&self) -> bool {
+        self.stride != POLL_NODES
+    }
+
     /// Adds to the work done.
     #[inline(always)]
     pub fn charge(&mut self, price: u8) {
@@ -166,7 +202,7 @@ impl Effort {
     #[inline(never)]
     fn wind_up(&mut self) {
         let left = self.node_limit - self.nodes;
-        self.countdown = if left < POLL_NODES.into() { left as u8 } else { POLL_NODES };
+        self.countdown = if left < self.stride.into() { left as u8 } else { self.stride };
         self.nodes += u32::from(self.countdown);
         if self.countdown == 0 {
             self.stopped = true;
@@ -183,6 +219,10 @@ impl Engine {
     pub fn search<O: Observer>(&mut self, limits: Limits, observer: &mut O) -> Report {
         self.effort.begin(limits);
         self.position.list_pieces();
+        if self.consult_book(observer) {
+            (self.effort.depth, self.effort.score) = (0, 0);
+            return self.report();
+        }
         self.table.grow_older();
         let moves = self.survey_root(observer);
         if moves == 0 {
@@ -197,10 +237,6 @@ impl Engine {
             effort.share = FINISHING_SHARE;
         }
         let mates = is_win(self.effort.score);
-        if !mates && self.consult_book() {
-            self.effort.depth = 0;
-            return self.report();
-        }
         loop {
             self.effort.iteration += 1;
             if self.effort.iteration == 2 && !self.effort.is_small() {
@@ -349,18 +385,23 @@ impl Engine {
         let position = &self.position;
         let effort = &mut self.effort;
         effort.stopped |= observer.should_stop(effort.nodes);
-        if effort.share != 0 {
+        if (O::COUNTS_WORK || effort.share != 0) && (effort.nodes as u8).is_multiple_of(POLL_NODES)
+        {
             // A node costs less with fewer pieces on the board, so a level searches more of them.
             let pieces = position.pieces();
-            effort.work += u16::from(POLL_PRICE + PIECE_PRICE * pieces) + u16::from(effort.charged);
+            let mut work = u16::from(POLL_PRICE + PIECE_PRICE * pieces) + u16::from(effort.charged);
             // Where both sides have promoted, every node has many captures to weigh.
             let force = position.force[Side::WHITE].min(position.force[Side::BLACK]);
-            effort.work += u16::from(force.saturating_sub(FIRST_FORCE)) << 1;
+            work += u16::from(force.saturating_sub(FIRST_FORCE)) << 1;
             if position.is_lone_pawn() {
-                effort.work += LONE_PAWN_PRICE;
+                work += LONE_PAWN_PRICE;
             }
             effort.charged = 0;
-            while effort.work >= effort.share {
+            if O::COUNTS_WORK {
+                observer.worked(work);
+            }
+            effort.work = effort.work.wrapping_add(work);
+            while effort.share != 0 && effort.work >= effort.share {
                 effort.work -= effort.share;
                 effort.spent += 1;
                 if effort.spent == effort.last_share {
@@ -388,6 +429,7 @@ impl Engine {
             {
                 break;
             }
+            self.exchange(observer, false);
             self.probe();
             let ply = self.position.ply;
             self.position.hold(self.picker.hash_origin[ply], self.picker.hash_to[ply]);

@@ -4,10 +4,10 @@ use ferric_core::{Move, Role, Square};
 use ferric_pgn::MoveFault;
 
 use super::{Console, Unseen};
-use crate::board::NOWHERE;
+use crate::board::{NOWHERE, TARGET};
 use crate::menu::Menu;
 use crate::record::field;
-use crate::{Game, key};
+use crate::{Game, Table, key};
 
 impl Console {
     /// Presses a key as on the disks: a code from [`key`], or ASCII in upper case.
@@ -15,10 +15,15 @@ impl Console {
         if key == key::SELECT && self.paused && self.game.table.menu == Menu::CLOSED {
             self.set_paused(false);
         } else {
-            let sides = self.game.table.record.0[field::FERRIC_SIDES];
+            let table = &mut self.game.table;
+            let sides = table.record.0[field::FERRIC_SIDES];
+            // Here undo only steps back, and leaves a game its ending.
+            if key == b'U' && table.menu == Menu::CLOSED && table.played() != 0 {
+                table.record.0[field::VERDICT] = 0;
+            }
             self.act(|game| game.obey(key));
             if sides != self.game.table.record.0[field::FERRIC_SIDES] {
-                self.set_paused(false);
+                self.set_paused(!self.is_playing());
             }
         }
     }
@@ -78,11 +83,22 @@ impl Console {
         let may_move = self.may_move();
         self.act(|game| {
             let table = &mut game.table;
-            table.cursor = square;
+            table.cursor = table.castling_target(square).unwrap_or(square);
             if table.setting_up || may_move && (table.chosen != NOWHERE || table.is_own(square)) {
                 game.obey(key::SELECT);
             }
         });
+    }
+
+    /// While setting up, presses a key of the pieces' menu with the cursor on a square.
+    #[doc(hidden)]
+    pub fn edit(&mut self, square: u8, key: u8, is_black: bool) {
+        if self.game.table.setting_up {
+            let table = &mut self.game.table;
+            (table.cursor, table.pen) = (square & 63, is_black.into());
+            table.open(Menu::PIECES);
+            self.press(key);
+        }
     }
 
     /// Whether the game waits for a person's move.
@@ -117,7 +133,7 @@ impl Console {
     /// Shows the position after so many plies, or the nearest that undo and redo reach.
     pub fn go_to(&mut self, plies: usize) {
         self.dismiss();
-        let plies = plies.clamp(self.forgotten, self.sheet.moves.len());
+        let plies = plies.clamp(self.forgotten, self.account.sheet.moves.len());
         if plies != self.played() && !self.game.table.setting_up {
             let kept = (plies - self.forgotten) as u16;
             self.act(|game| {
@@ -125,6 +141,19 @@ impl Console {
                 game.replay(kept);
             });
         }
+    }
+}
+
+impl Table<Unseen> {
+    /// Where the king in hand castles to, if `square` is that side's rook.
+    fn castling_target(&self, square: u8) -> Option<u8> {
+        const KING: u8 = 6;
+        let king = Some(self.chosen).filter(|&king| king != NOWHERE && king & 7 == 4)?;
+        let target =
+            [(king + 3, king + 2), (king - 4, king - 2)].iter().find(|it| it.0 == square)?.1;
+        let castles =
+            self.board[usize::from(king)] & 7 == KING && self.marks[usize::from(target)] == TARGET;
+        castles.then_some(target)
     }
 }
 

@@ -45,6 +45,7 @@ pub(super) struct Unseen {
 
 impl Platform for Unseen {
     const KILOHERTZ: u32 = 1000;
+    const NAMES_OPENINGS: bool = true;
     /// About a second, for which the console stands still.
     const SOLVER_NODES: u32 = 4_000_000;
 

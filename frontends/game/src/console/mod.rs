@@ -1,11 +1,16 @@
 //! The game for a front end with its own screen, pointer and files: the terminal and the browser.
 //!
 //! A [`Console`] is the game on the disks, except that it never draws, and searches only for mates.
+//! Looking through a game never changes it: a move from an earlier position begins another.
 //! Its owner gives it input, draws its [`View`], and has each [`Question`] answered by an engine.
 
+#[cfg(feature = "desktop")]
+mod desktop;
 mod input;
 mod link;
 mod retro;
+mod review;
+mod settings;
 mod sheet;
 mod view;
 
@@ -15,7 +20,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ferric_core::{Level, Move};
-use ferric_pgn::{Entry, Sheet, write_move};
+use ferric_pgn::{Entry, write_move};
 
 use crate::Game;
 use crate::menu::Menu;
@@ -23,14 +28,20 @@ use crate::pace::{LEVELS, TIMED_TENTHS};
 use crate::record::{MAX_PLIES, field};
 use crate::text::Text;
 use crate::think::Errand;
+#[cfg(feature = "desktop")]
+#[doc(hidden)]
+pub use desktop::Desktop;
 pub(crate) use link::Events;
 use link::Unseen;
 pub use link::Wish;
 pub use retro::Retro;
+#[doc(hidden)]
+pub use review::{Review, share};
+use sheet::Account;
 pub use view::{Item, MenuKind, MenuView, MoveView, Player, View};
 
-/// A console analyses each position for so long.
-const ANALYSIS: Level = Level::new(8).unwrap();
+/// A console analyses a position until it is left, or for these tenths of a second.
+const ANALYSIS: u16 = 36_000;
 
 /// What stands behind the game.
 #[derive(Clone, Copy, Debug)]
@@ -86,12 +97,15 @@ pub struct Answer {
 pub struct Console {
     game: Box<Game<Unseen>>,
     opponent: Opponent,
-    /// The whole game, with the moves that can be redone.
-    sheet: Sheet,
-    /// For each move of the sheet, the search that chose it.
-    answers: Vec<Option<Answer>>,
-    /// Why the sheet's game is over.
-    reason: Option<&'static str>,
+    account: Account,
+    /// The game as it was, while other moves are tried in analysis.
+    aside: Option<Account>,
+    /// Counts the games.
+    number: u32,
+    /// Whether the game has been played here, and not only loaded.
+    is_live: bool,
+    date: String,
+    review: Option<Review>,
     /// The first plies of the sheet, for which the record has no room.
     forgotten: usize,
     question: Option<(Errand, Question)>,
@@ -112,9 +126,12 @@ impl Console {
         let mut console = Self {
             game: Box::new(Game::new(Unseen::default())),
             opponent,
-            sheet: Sheet::new(String::new()),
-            answers: Vec::new(),
-            reason: None,
+            account: Account::new(String::new()),
+            aside: None,
+            number: 0,
+            is_live: true,
+            date: String::new(),
+            review: None,
             forgotten: 0,
             question: None,
             serial: 0,
@@ -157,7 +174,7 @@ impl Console {
             game.table.search.adopt(&answer);
             game.conclude();
         });
-        if let (Errand::Move, Some(last)) = (errand, self.answers.last_mut()) {
+        if let (Errand::Move, Some(last)) = (errand, self.account.answers.last_mut()) {
             *last = Some(answer);
         }
         true
@@ -171,7 +188,7 @@ impl Console {
 
     /// Lets time pass, on the clock of the side to move.
     pub fn pass(&mut self, tenths: u8) {
-        if !self.paused {
+        if !self.paused && self.is_playing() {
             self.game.table.platform.tenths = tenths;
             self.game.table.keep_time(false);
             if let flag @ 1.. = core::mem::take(&mut self.game.table.pending_key) {
@@ -190,38 +207,60 @@ impl Console {
         self.forgotten + usize::from(self.game.table.played())
     }
 
+    /// Whether the position on show is the last of a game that is being played.
+    fn is_playing(&self) -> bool {
+        let sheet = &self.account.sheet;
+        self.is_live && sheet.result == "*" && self.played() == sheet.moves.len()
+    }
+
     /// Lets the game do something, which makes at most one move, and follows it.
     fn act(&mut self, action: impl FnOnce(&mut Game<Unseen>)) {
         let before = self.game.engine.position();
         let (played, menu) = (self.played(), self.game.table.menu);
+        let verdict = self.game.table.record.0[field::VERDICT];
         action(&mut self.game);
 
         let table = &mut self.game.table;
         let events = core::mem::replace(&mut table.events, Events::NONE);
+        let (ply, new_verdict) = (table.list.last, table.record.0[field::VERDICT]);
+        if table.trial.is_open {
+            self.aside.get_or_insert_with(|| self.account.clone());
+        } else if let Some(game) = self.aside.take() {
+            if events.replayed && !events.moved {
+                self.account = game;
+            } else {
+                self.part_from_game(false);
+            }
+        }
         if events.began {
-            table.record.0[field::SEED] = self.next_seed | 0x80;
+            self.game.table.record.0[field::SEED] = self.next_seed | 0x80;
             self.next_seed = self.next_seed.wrapping_mul(5).wrapping_add(1);
-            self.sheet = Sheet::new(ferric_pgn::fen(&self.game.engine));
-            (self.answers, self.forgotten, self.paused) = (Vec::new(), 0, false);
+            self.account = Account::new(ferric_pgn::fen(&self.game.engine));
+            (self.forgotten, self.paused, self.is_live) = (0, false, true);
+            (self.number, self.review) = (self.number + 1, None);
             self.note_ending();
         } else if events.moved {
-            let (before, ply) =
-                (before.expect("a move is made in a legal position"), table.list.last);
+            let before = before.expect("a move is made in a legal position");
             let mover = before.piece_at(ply.to_move(0).from());
             let made = ply.to_move(ply.promotion(mover.map_or(0, |piece| piece.role() as u8)));
             let san = write_move(&before, made).expect("the game makes legal moves");
-            self.sheet.moves.truncate(played);
-            self.sheet.moves.push(Entry { played: made, san, notes: Vec::new() });
-            self.answers.truncate(played);
-            self.answers.push(None);
+            self.play_on_from(played);
+            self.account.sheet.moves.push(Entry { played: made, san, notes: Vec::new() });
+            self.account.answers.push(None);
             self.forgotten = (played + 1).saturating_sub(MAX_PLIES.into()).max(self.forgotten);
             self.note_ending();
         } else if events.replayed {
             // The disks open the menu so that Ferric does not move at once. This pauses instead.
             if menu == Menu::CLOSED {
-                table.menu = Menu::CLOSED;
+                self.game.table.menu = Menu::CLOSED;
             }
             self.paused = true;
+            if self.played() == self.account.sheet.moves.len() && self.account.verdict != 0 {
+                self.game.end_game(self.account.verdict);
+            }
+        } else if new_verdict != verdict && new_verdict != 0 {
+            self.play_on_from(played);
+            self.note_ending();
         }
         self.afresh |= events.replayed;
         if events.replayed || events.moved {
@@ -262,7 +301,7 @@ impl Console {
         }
         let number = table.errand_pace();
         let pace = match Level::new(number + 1) {
-            _ if errand == Errand::Analysis => Pace::Level(ANALYSIS),
+            _ if errand == Errand::Analysis => Pace::Tenths(ANALYSIS),
             Some(level) => Pace::Level(level),
             // The clock runs meanwhile, and that must not make it another question.
             None if table.is_by_clock() => match &self.question {
@@ -281,7 +320,15 @@ impl Console {
     }
 
     fn search_here(&self, pace: Pace, seed: Option<u8>, afresh: bool) -> Question {
-        let moves = self.sheet.moves[..self.played()].iter().map(|entry| entry.played).collect();
-        Question { serial: self.serial, fen: self.sheet.fen.clone(), moves, pace, seed, afresh }
+        let moves =
+            self.account.sheet.moves[..self.played()].iter().map(|entry| entry.played).collect();
+        Question {
+            serial: self.serial,
+            fen: self.account.sheet.fen.clone(),
+            moves,
+            pace,
+            seed,
+            afresh,
+        }
     }
 }

@@ -3,8 +3,9 @@
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
-use ferric_core::{Engine, Level, Limits, Observer, Report};
+use ferric_core::{Engine, Level, Limits, Move, Observer, Report};
 
 use super::{Answer, Opponent, Pace, Question};
 
@@ -31,7 +32,18 @@ impl Retro {
         &mut self,
         question: &Question,
         stop: impl FnMut() -> bool,
-        progress: impl FnMut(Answer),
+        mut progress: impl FnMut(Answer),
+    ) -> Option<Answer> {
+        self.think_with_line(question, stop, |answer, _| progress(answer))
+    }
+
+    /// The same, with the line that each iteration expects.
+    #[doc(hidden)]
+    pub fn think_with_line(
+        &mut self,
+        question: &Question,
+        stop: impl FnMut() -> bool,
+        progress: impl FnMut(Answer, &[Move]),
     ) -> Option<Answer> {
         let engine = &mut self.0;
         if question.afresh {
@@ -45,7 +57,7 @@ impl Retro {
             Pace::Level(level) => Limits::level(level),
             Pace::Tenths(_) => Limits::NONE.for_play(),
         };
-        let mut watcher = Watcher { stop, progress, has_stopped: false };
+        let mut watcher = Watcher { stop, progress, line: Vec::new(), has_stopped: false };
         let report = engine.search(limits, &mut watcher);
         if watcher.has_stopped && matches!(question.pace, Pace::Level(_)) {
             engine.reset();
@@ -81,16 +93,26 @@ fn answer(report: &Report) -> Option<Answer> {
 struct Watcher<S, P> {
     stop: S,
     progress: P,
+    line: Vec<Move>,
     has_stopped: bool,
 }
 
-impl<S: FnMut() -> bool, P: FnMut(Answer)> Observer for Watcher<S, P> {
+impl<S: FnMut() -> bool, P: FnMut(Answer, &[Move])> Observer for Watcher<S, P> {
+    const WANTS_LINE: bool = true;
+
+    fn line_move(&mut self, next: Move) {
+        self.line.push(next);
+    }
+
     fn should_stop(&mut self, _nodes: u32) -> bool {
         self.has_stopped |= (self.stop)();
         self.has_stopped
     }
 
     fn iteration(&mut self, report: &Report) {
-        answer(report).map(&mut self.progress);
+        let line = core::mem::take(&mut self.line);
+        if let Some(answer) = answer(report) {
+            (self.progress)(answer, &line);
+        }
     }
 }

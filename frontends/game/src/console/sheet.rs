@@ -2,18 +2,89 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use ferric_pgn::Sheet;
 
-use super::Console;
+use super::{Answer, Console};
 use crate::menu::Menu;
 use crate::pace;
 use crate::record::{BOTH_SIDES, Record, field, verdict};
-use crate::saved::{HUMAN, ending, ending_by_verdict, pace_name};
+use crate::saved::{HUMAN, ending, pace_name};
 
 pub(super) const SIDES: [&str; 2] = ["White", "Black"];
 
+/// The event that a sheet names if it is given no other.
+const OWN_EVENT: &str = "Ferric game";
+
+/// A whole game, with the moves that can be redone.
+#[derive(Clone)]
+pub(super) struct Account {
+    pub sheet: Sheet,
+    /// For each move, the search that chose it.
+    pub answers: Vec<Option<Answer>>,
+    /// Why the game is over.
+    reason: Option<&'static str>,
+    /// How it ended, if not by the rules.
+    pub verdict: u8,
+}
+
+impl Account {
+    pub fn new(fen: String) -> Self {
+        Self { sheet: Sheet::new(fen), answers: Vec::new(), reason: None, verdict: 0 }
+    }
+}
+
 impl Console {
+    /// The game itself, also while other moves are tried.
+    pub(super) fn whole(&self) -> &Account {
+        self.aside.as_ref().unwrap_or(&self.account)
+    }
+
+    /// A number that changes when another game begins, or is loaded.
+    #[doc(hidden)]
+    pub fn game_number(&self) -> u32 {
+        self.number
+    }
+
+    /// The game is to go on, or to end, after so many plies. If that would change what it was, it
+    /// becomes another.
+    pub(super) fn play_on_from(&mut self, plies: usize) {
+        let sheet = &self.account.sheet;
+        let continues = plies == sheet.moves.len() && sheet.result == "*";
+        if self.aside.is_none() {
+            if !continues || sheet.tag("Event").is_some_and(|event| event != OWN_EVENT) {
+                self.part_from_game(continues);
+            }
+            (self.is_live, self.review) = (true, None);
+        }
+        let Account { sheet, answers, .. } = &mut self.account;
+        sheet.moves.truncate(plies);
+        answers.truncate(plies);
+        sheet.keep_tags(|tag| ["White", "Black", "Date"].contains(&tag));
+        if !self.date.is_empty() && sheet.tag("Date").is_none_or(|date| date.starts_with('?')) {
+            sheet.set_tag("Date", &self.date);
+        }
+        let names = [0, 1].map(|side| self.name(side));
+        SIDES.iter().zip(names).for_each(|(tag, name)| self.account.sheet.set_tag(tag, &name));
+    }
+
+    /// Makes this another game than it was, in which at most the players' names still hold.
+    pub(super) fn part_from_game(&mut self, keeps_names: bool) {
+        self.account.sheet.keep_tags(|tag| keeps_names && SIDES.contains(&tag));
+        (self.number, self.is_live, self.review) = (self.number + 1, true, None);
+    }
+
+    /// Who now plays a side, as PGN is to say.
+    fn name(&self, side: u8) -> String {
+        let pace = pace_name(self.game.table.record.0[field::PACE]).unwrap_or_default();
+        match self.guest(side) {
+            _ if self.game.table.ferric_plays(side) => format!("{}, {pace}", self.opponent.name),
+            Some(name) => name.into(),
+            None => HUMAN.into(),
+        }
+    }
+
     /// The position on show, as a FEN.
     pub fn fen(&self) -> String {
         ferric_pgn::fen(&self.game.engine)
@@ -21,21 +92,14 @@ impl Console {
 
     /// The whole game, with the moves that can be redone and all the notes that it was loaded with.
     pub fn sheet(&self) -> Sheet {
-        let (mut sheet, mut reason) = (self.sheet.clone(), self.reason);
-        if let verdict @ 1.. = self.game.table.record.0[field::VERDICT] {
-            sheet.moves.truncate(self.played());
-            (sheet.result, reason) = ending_by_verdict(verdict);
-        }
+        let Account { sheet, reason, .. } = self.whole();
+        let mut sheet = sheet.clone();
         if let Some(reason) = reason.filter(|_| !sheet.moves.is_empty()) {
             sheet.annotate(format!("{{{reason}}}"));
         }
-        for (side, tag) in (0..).zip(SIDES) {
-            let pace = pace_name(self.game.table.record.0[field::PACE]).unwrap_or_default();
-            match self.guest(side) {
-                Some(_) => {}
-                None if !self.game.table.ferric_plays(side) => sheet.set_tag(tag, HUMAN),
-                None => sheet.set_tag(tag, &format!("{}, {pace}", self.opponent.name)),
-            }
+        // The players may change until the first move.
+        if self.is_live && sheet.moves.is_empty() && sheet.result == "*" {
+            (0..).zip(SIDES).for_each(|(side, tag)| sheet.set_tag(tag, &self.name(side)));
         }
         sheet
     }
@@ -45,14 +109,10 @@ impl Console {
         Record(self.game.table.record.0)
     }
 
-    /// The name that a side was loaded with, until Ferric makes a move for it.
+    /// The name that a side was loaded with, until Ferric plays for it.
     pub(super) fn guest(&self, side: u8) -> Option<&str> {
-        let is_ferrics = |(index, answer): (usize, &Option<_>)| {
-            answer.is_some() && u8::from(self.sheet.number(index).1) == side
-        };
         let is_guest = |name: &&str| !["", "?", HUMAN].contains(name) && seat_of(name).is_none();
-        let name = self.sheet.tag(SIDES[usize::from(side)]).filter(is_guest);
-        name.filter(|_| !self.answers.iter().enumerate().any(is_ferrics))
+        self.whole().sheet.tag(SIDES[usize::from(side)]).filter(is_guest)
     }
 
     /// Replaces the game, and shows its last position. Ferric waits to be told to move.
@@ -62,7 +122,7 @@ impl Console {
     /// If the sheet's position or one of its moves is not legal.
     pub fn load(&mut self, mut sheet: Sheet) {
         self.act(|game| {
-            game.table.menu = Menu::CLOSED;
+            (game.table.menu, game.table.is_analysing) = (Menu::CLOSED, false);
             game.engine.set_fen(sheet.fen.as_bytes()).expect("a sheet's position is legal");
             game.begin_here();
         });
@@ -85,11 +145,11 @@ impl Console {
             self.act(|game| game.end_game(verdict));
         }
         if sheet.result == "*" || verdict.is_some() {
-            sheet.result = self.sheet.result;
-        } else if sheet.result != self.sheet.result {
-            self.reason = None;
+            sheet.result = self.account.sheet.result;
+        } else if sheet.result != self.account.sheet.result {
+            self.account.reason = None;
         }
-        self.sheet = sheet;
+        (self.account.sheet, self.is_live) = (sheet, false);
         self.set_paused(true);
     }
 
@@ -113,7 +173,9 @@ impl Console {
     }
 
     pub(super) fn note_ending(&mut self) {
-        (self.sheet.result, self.reason) = ending(&mut self.game.engine, 0);
+        let (account, verdict) = (&mut self.account, self.game.table.record.0[field::VERDICT]);
+        (account.sheet.result, account.reason) = ending(&mut self.game.engine, verdict);
+        account.verdict = verdict;
     }
 }
 

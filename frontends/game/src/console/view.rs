@@ -5,13 +5,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use ferric_core::Move;
+use ferric_pgn::write_move;
 
 use super::sheet::SIDES;
-use super::{Answer, Console};
+use super::{Answer, Console, Review};
 use crate::Look;
 use crate::menu::Menu;
 use crate::pace::{self, LEVELS, PACES};
-use crate::record::field;
+use crate::rating::RATINGS;
+use crate::record::{Ply, field};
 use crate::saved::pace_name;
 use crate::text::Text;
 
@@ -26,6 +28,10 @@ pub struct View<'a> {
     pub flipped: bool,
     /// Whether the attack display is on.
     pub shows_attacks: bool,
+    /// The board's colours, from 0 to 3.
+    pub palette: u8,
+    /// The opening's name.
+    pub opening: Option<&'static str>,
     /// Whether a position is being set up.
     pub setting_up: bool,
     /// White, then Black.
@@ -45,6 +51,13 @@ pub struct View<'a> {
     pub paused: bool,
     /// What the game says.
     pub message: String,
+    /// Whether the position on show is being analysed.
+    pub is_analysing: bool,
+    /// Whether Ferric may resign and offer draws.
+    pub may_resign: bool,
+    /// The game's review, unless other moves are being tried.
+    #[doc(hidden)]
+    pub review: Option<&'a Review>,
     /// The open menu.
     pub menu: Option<MenuView>,
 }
@@ -75,6 +88,8 @@ pub struct MoveView<'a> {
     pub san: &'a str,
     /// The search that chose it.
     pub answer: Option<Answer>,
+    /// If a review has found it a mistake: `?!`, `?` or `??`, and the better move.
+    pub mistake: Option<(&'static str, &'a str)>,
 }
 
 /// The menus that a front end may draw in a way of its own.
@@ -123,15 +138,19 @@ impl Console {
     /// What to draw.
     pub fn view(&self) -> View<'_> {
         let table = &self.game.table;
-        let moves = self.sheet.moves.iter().zip(&self.answers).enumerate();
+        let moves = self.account.sheet.moves.iter().zip(&self.account.answers).enumerate();
+        let review = self.review.as_ref().filter(|_| self.aside.is_none());
         let moves = moves.map(|(index, (entry, &answer))| {
-            let (number, is_black) = self.sheet.number(index);
-            MoveView { number, is_black, played: entry.played, san: &entry.san, answer }
+            let (number, is_black) = self.account.sheet.number(index);
+            let mistake = review.and_then(|review| review.verdict(index, entry.played, is_black));
+            MoveView { number, is_black, played: entry.played, san: &entry.san, answer, mistake }
         });
         View {
             squares: core::array::from_fn(|at| (Look(table.drawn[at]), table.tallies[at])),
             flipped: table.record.0[field::FLIP] != 0,
             shows_attacks: table.shows_attacks,
+            palette: table.palette,
+            opening: table.opening_name(),
             setting_up: table.setting_up,
             players: [0, 1].map(|side| self.player(side)),
             side: table.side.into(),
@@ -140,6 +159,9 @@ impl Console {
             played: self.played(),
             result: self.result(),
             paused: self.paused,
+            is_analysing: table.is_analysing,
+            may_resign: !table.is_stubborn,
+            review,
             message: self.message(),
             menu: (table.menu != Menu::CLOSED).then(|| self.menu()),
         }
@@ -151,10 +173,26 @@ impl Console {
         times.chunks(4).map(|time| String::from_utf8_lossy(time).trim().into()).collect()
     }
 
+    /// Each level's rating, and then each learner's opponent's.
+    #[doc(hidden)]
+    pub fn ratings() -> Vec<String> {
+        RATINGS.iter().map(|rating| String::from_utf8_lossy(rating).trim().into()).collect()
+    }
+
+    /// Moves from the position on show, in algebraic notation.
+    #[doc(hidden)]
+    pub fn write_line(&self, line: &[Move]) -> String {
+        let Ok(mut position) = self.game.engine.position() else { return String::new() };
+        let write = |&played: &Move| {
+            write_move(&position, played).filter(|_| position.play(played).is_ok())
+        };
+        Vec::from_iter(line.iter().map_while(write)).join(" ")
+    }
+
     fn result(&self) -> Option<&'static str> {
         match self.game.table.result {
-            Text::NONE => Some(self.sheet.result)
-                .filter(|&result| result != "*" && self.played() == self.sheet.moves.len()),
+            Text::NONE => Some(self.account.sheet.result)
+                .filter(|&result| result != "*" && self.played() == self.account.sheet.moves.len()),
             Text::WHITE_MATED | Text::WHITE_RESIGNED | Text::WHITE_FLAG => Some("0-1"),
             Text::BLACK_MATED | Text::BLACK_RESIGNED | Text::BLACK_FLAG => Some("1-0"),
             _ => Some("1/2-1/2"),
@@ -186,8 +224,13 @@ impl Console {
             Text::WELCOME | Text::BOOK => String::new(),
             Text::NONE if table.is_analysing => self.hint.clone(),
             Text::TRY => words(Text::TRY.as_str()) + &self.hint,
-            message @ (Text::MATE_IN | Text::NO_MATE_IN) => {
-                format!("{}{}", words(message.as_str()), table.problem)
+            message @ Text::NO_MATE_IN => format!("{}{}", message.as_str(), table.problem),
+            message @ Text::MATE_IN => {
+                let [from, to] = [table.search.from, table.search.to];
+                let ply = Ply { from: from | table.search.promotion << 6, to };
+                let key = ply.to_move(ply.promotion(table.board[usize::from(from)] & 7));
+                let san = self.game.engine.position().ok().and_then(|here| write_move(&here, key));
+                format!("{}{}: {}", message.as_str(), table.problem, san.unwrap_or_default())
             }
             message => words(message.as_str()),
         }
@@ -200,13 +243,24 @@ impl Console {
             Menu::HELP => (MenuKind::Help, Text::MAIN_TITLE),
             Menu::PROMOTION => (MenuKind::Promotion, menu.0),
             Menu::LEVELS => (MenuKind::Levels, Text::LEVEL),
+            Menu::LEARNERS => (MenuKind::Plain, Text::LEARNER),
             Menu::PIECES => (MenuKind::Plain, menu.0.plus(table.pen)),
             _ => (MenuKind::Plain, menu.0),
         };
+        // Another engine's levels have not been rated.
+        let is_rated = self.opponent.name == super::Retro::OPPONENT.name;
+        let rating = |index: u8| {
+            String::from_utf8_lossy(if is_rated { &RATINGS[usize::from(index)] } else { b"    " })
+        };
         let item = |item: u8| {
             let label = match self.times().get(usize::from(item)).filter(|_| menu.is_pace(item)) {
-                Some(time) if item < LEVELS => format!("Level {} {time:>9}", item + 1),
+                Some(time) if item < LEVELS => {
+                    format!("Level {} {}{time:>5}", item + 1, rating(item))
+                }
                 Some(time) => format!("Timed {time:>11}"),
+                None if menu.is_listed(item) => {
+                    format!("Learner {} {:>7}", item + 1, rating(LEVELS + item))
+                }
                 None => words(&menu.text(item).as_str()[1..]),
             };
             Item { key: menu.key(item).into(), label }

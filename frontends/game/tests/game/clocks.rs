@@ -67,7 +67,8 @@ fn ferric_uses_its_time_and_its_flag_does_not_fall() {
 fn after_thinking(tenths: u32, keys: &str) -> (Session, u32) {
     let mut session = Session::new(0);
     let before = clocks(session.press("lgcah2h4"))[1];
-    session.queue(keys, tenths).wait(1);
+    // The game looks for a key eight times in a tenth.
+    session.queue(keys, 8 * tenths).wait(1);
     while session.step() {}
     let used = before - clocks(&session)[1];
     (session, used)

@@ -103,6 +103,31 @@ fn ferric_waits_while_a_game_is_looked_through() {
 }
 
 #[test]
+fn looking_at_a_game_never_changes_it_and_playing_on_makes_another() {
+    let mut sitting = Sitting::loaded(
+        "[White \"Ann\"] [Black \"Bo\"] [WhiteElo \"1500\"] [Termination \"normal\"] 1. e4 e5 2. Nf3 1-0",
+    );
+    let (sheet, number) = (sitting.0.sheet().to_string(), sitting.0.game_number());
+    sitting.0.go_to(1);
+    sitting.press("p3p2p1vu").go_to(usize::MAX);
+    assert_eq!((sitting.0.sheet().to_string(), sitting.0.game_number()), (sheet, number));
+
+    sitting.0.go_to(1);
+    sitting.0.enter("c5").unwrap();
+    let sheet = sitting.0.sheet().to_string();
+    assert!(sheet.contains("1. e4 c5 *") && sitting.0.game_number() != number, "{sheet}");
+    assert!(!sheet.contains("Elo") && !sheet.contains("Termination"), "{sheet}");
+}
+
+#[test]
+fn a_resignation_outlasts_a_step_back() {
+    let mut sitting = Sitting::new(0);
+    sitting.press("a2a3zy").go_to(0);
+    sitting.0.go_to(usize::MAX);
+    assert_eq!(sitting.0.view().result, Some("0-1"));
+}
+
+#[test]
 fn a_drag_or_two_clicks_move_and_a_pawn_asks_what_to_become() {
     let Sitting(mut console, _) = Sitting::loaded("7k/P7/8/8/8/8/8/K7 w - -");
     let (a7, a8) = (48, 56);
@@ -155,7 +180,7 @@ fn a_console_budgets_a_clock_drops_a_flag_and_analyses() {
 
     b"NYP5".iter().for_each(|&key| console.press(key));
     let question = console.question().unwrap().clone();
-    let answer = Retro::default().think(&question, || false, |_| ()).unwrap();
+    let answer = Retro::default().think(&question, || true, |_| ()).unwrap();
     assert!(console.answer(question.serial, answer) && console.question().is_none());
     assert!(console.view().message.starts_with("Best ") && console.view().moves.is_empty());
 }

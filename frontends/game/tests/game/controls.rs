@@ -76,11 +76,21 @@ fn what_would_lose_the_game_asks_first() {
 }
 
 #[test]
-fn every_level_is_shown_with_its_time() {
-    let panel = Session::new(0).press("l").panel();
-    for line in ["1 Level 1 0.3s", "5 Level 5  30s", "8 Level 8  10m", "B Timed     5s"] {
-        assert!(panel.contains(line), "{panel}");
+fn every_level_is_shown_with_its_published_rating_and_its_time() {
+    let figures = include_str!("../../../../doc/figures.json").split("\"level\": ").skip(1);
+    let rating = |level: &str| level.split("\"rating\": ").nth(1)?.split(',').next()?.parse().ok();
+    let rows = |keys| {
+        let panel = Session::new(0).press(keys).panel();
+        Vec::from_iter(panel.lines().skip(7).take(8).map(String::from))
+    };
+    let shown = |row: &String| row.split_whitespace().nth(1).unwrap().parse::<i32>().unwrap();
+    let (levels, learners) = (rows("l"), rows("lf"));
+    for (row, published) in levels.iter().zip(figures.map(rating)) {
+        assert!(shown(row).abs_diff(published.unwrap()) <= 25, "{row}");
     }
+    assert!(levels[0].ends_with(" 0.3s") && levels[7].ends_with(" 10m"), "{levels:?}");
+    assert!(learners.iter().chain(&levels[1..2]).map(shown).is_sorted_by(|a, b| a < b));
+    assert!(Session::new(0).press("l").panel().contains("B Timed     5s"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod learners;
 mod moves;
 mod saves;
 mod screen;
+mod slots;
 mod study;
 mod thinking;
 mod typing;

@@ -22,6 +22,12 @@ fn load(drive: &Drive) -> Session {
     session
 }
 
+fn reseal(save: &mut [u8]) {
+    let step = |crc: u16, _| if crc & 0x8000 == 0 { crc << 1 } else { crc << 1 ^ 0x1021 };
+    let crc = save[2..1120].iter().fold(0, |crc, &it| (0..8).fold(crc ^ u16::from(it) << 8, step));
+    save[..2].copy_from_slice(&crc.to_le_bytes());
+}
+
 fn read(drive: &Drive) -> Result<SavedGame, SaveError> {
     SavedGame::newest(&drive.slots.iter().flatten().collect::<Vec<_>>())
 }
@@ -118,10 +124,7 @@ fn a_save_with_a_good_checksum_and_impossible_contents_is_refused() {
         session.press("e2e4s");
         let save = session.drive().slots[0].as_mut().unwrap();
         save[at] = value;
-        let step = |crc: u16, _| if crc & 0x8000 == 0 { crc << 1 } else { crc << 1 ^ 0x1021 };
-        let crc =
-            save[2..1120].iter().fold(0, |crc, &it| (0..8).fold(crc ^ u16::from(it) << 8, step));
-        save[..2].copy_from_slice(&crc.to_le_bytes());
+        reseal(save);
         assert_eq!(session.press("e7e5oy").message(), "The save is damaged", "byte {at}");
         assert_eq!(session.press("g1f3").moves().len(), 3);
         assert_eq!(read(session.drive()).unwrap_err(), SaveError::Damaged);
@@ -129,8 +132,14 @@ fn a_save_with_a_good_checksum_and_impossible_contents_is_refused() {
 }
 
 #[test]
-fn the_save_before_a_slip_to_s_still_loads() {
-    let mut session = saved_twice();
-    assert_eq!(session.press("nys").press("o2").moves(), ["e2e4", "e7e5"]);
-    assert_eq!(two_players().press("e2e4so2").message(), "No saved game");
+fn the_newer_of_two_saves_of_0_1_0_loads_when_their_count_has_wrapped() {
+    for (counts, plies) in [([255, 0], 2), ([1, 0], 1), ([255, 254], 1)] {
+        let mut drive = saved_twice().drive().clone();
+        for (save, count) in drive.slots.iter_mut().flatten().zip(counts) {
+            [save[5], save[6]] = [1, count];
+            reseal(save);
+        }
+        assert_eq!((load(&drive).moves().len(), read(&drive).unwrap().moves.len()), (plies, plies));
+        assert_eq!(load(load(&drive).press("nys").drive()).moves().len(), 0);
+    }
 }

@@ -72,7 +72,7 @@ fn analysis_runs_until_a_key_shows_a_legal_line_and_follows_the_board() {
     let mut session = two_players();
     session.press("e2e4e7e5g1f3p5");
     for (keys, played) in [("u", 3), ("\x01", 2)] {
-        session.queue(keys, 400).wait(1);
+        session.queue(keys, 3200).wait(1);
         let (message, mut board) = (session.message(), cozy_chess::Board::default());
         let line: Vec<_> =
             message.split_whitespace().skip_while(|&it| it != "Best").skip(1).collect();
@@ -94,4 +94,38 @@ fn a_level_plays_the_same_however_long_the_analysis_before_it() {
         session.press("l2p4").moves()
     };
     assert_eq!(game(10), game(300));
+}
+
+#[test]
+fn moves_that_are_tried_in_analysis_give_way_to_the_game_when_undone() {
+    let analyse = |session: &mut Session, keys: &str| {
+        for key in keys.bytes() {
+            session.queue([key], 0).step();
+        }
+    };
+    let mut session = two_players();
+    let game = session.press("e2e4e7e5g1f3b8c6f1b5").moves();
+    analyse(&mut session, "p5uuuf2f4e5f4g1f3");
+    assert!(session.moves()[2] == "f2f4" && session.panel().contains("Trying moves"));
+    analyse(&mut session, "uuurrr");
+    assert!(session.moves() == game && session.panel().contains("Analysis"));
+    analyse(&mut session, "uuud2d4p1ur");
+    assert_eq!(session.moves(), ["e2e4", "e7e5", "d2d4"]);
+}
+
+#[test]
+fn an_opening_is_named_in_any_order_of_moves_until_they_are_undone() {
+    let mut session = two_players();
+    let name = |session: &mut Session| session.panel().lines().nth(5).unwrap().to_owned();
+    assert_eq!(name(session.press("g1f3b8c6e2e4e7e5f1b5h7h6")), "Spanish");
+    assert!(name(session.press("uu")).starts_with("__"));
+}
+
+#[test]
+fn the_attack_display_has_a_legend_and_lights_an_outnumbered_piece() {
+    let mut session = two_players();
+    let panel = session.press("e2e4d7d5xd").panel();
+    assert!(panel.ends_with("d5  1 by White\n    1 by Black"), "{panel}");
+    assert_eq!(marked(session.press("h"), ferric_game::mark::CHECK), "e4");
+    assert!(session.press("x").panel().ends_with("\n\nM Menu  ? Help"));
 }

@@ -1,7 +1,7 @@
 //! The Apple II's disks.
 
 use anyhow::Result;
-use ferric_disk::{Segment, dos_order, prodos_volume, self_extracting};
+use ferric_disk::{Segment, dos_order, prodos_volume_with_book, self_extracting};
 
 use crate::{Program, Workspace};
 
@@ -21,7 +21,9 @@ pub(super) fn po(_: &Workspace, program: &Program) -> Result<Vec<u8>> {
     }
     let loader = Segment { address: program.label("loader")?, bytes: program.extra("loader")? };
     let system = self_extracting(loader, &segments, program.label("start")?)?;
-    Ok(prodos_volume(program.extra("boot")?, &system)?)
+    let mut book = vec![[0; 512]; 128];
+    ferric_core::Engine::new().write_book(&mut book);
+    Ok(prodos_volume_with_book(program.extra("boot")?, &system, book.as_flattened())?)
 }
 
 pub(super) fn dsk(workspace: &Workspace, program: &Program) -> Result<Vec<u8>> {

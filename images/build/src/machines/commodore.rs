@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use ferric_disk::packed_prg;
 
+use crate::link::link_with;
 use crate::{Program, Source, Workspace, link};
 
 /// Both programs start at their segment STARTUP. `prelude` is assembled in front of the unpacker.
@@ -25,7 +26,11 @@ pub(super) fn c64_prg(workspace: &Workspace, program: &Program) -> Result<Vec<u8
 }
 
 pub(super) fn d64(workspace: &Workspace, program: &Program) -> Result<Vec<u8>> {
-    Ok(ferric_disk::d64(&c64_prg(workspace, program)?)?)
+    let (prg, root) = (c64_prg(workspace, program)?, workspace.root());
+    let source = Source::File(root.join("frontends/c64/loader.s"));
+    let config = Source::File(root.join("images/disk/unpack/unpack.cfg"));
+    let loader = link_with(&[source], &config, &[("GAME_PAGES", prg.len() as u32 / 256)])?;
+    Ok(ferric_disk::d64_with_loader(&loader.bytes, &prg)?)
 }
 
 pub(super) fn mega65_prg(workspace: &Workspace, program: &Program) -> Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! The checks. Each returns what it covered, or the first fault that it found.
 
+mod book;
 mod endings;
 mod machine;
 mod perft;
@@ -57,6 +58,7 @@ pub(crate) fn all_checks() -> Vec<Check> {
         Check::new("mate-solver", problems::are_solved),
         Check::new("stalemates", stalemates::are_refused),
         Check::new("tactics", |_| tactics::motifs()),
+        Check::new("book", book::is_sound),
         Check::new("endings-itself", endings::against_itself),
         Check::new("endings-stockfish", endings::against_stockfish),
         Check::new("endings-tablebase", tables::published_figures),

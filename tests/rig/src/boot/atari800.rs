@@ -53,6 +53,10 @@ pub struct Atari800 {
 }
 
 impl Atari800 {
+    /// The code of the START key. SELECT's and OPTION's follow it.
+    #[doc(hidden)]
+    pub const START: u8 = 0xF0;
+
     /// Switches on with `image`: an `.xex` to run, or an `.atr` in drive 1, written to in place.
     pub fn start(image: &Path, atari: Atari) -> Result<Self> {
         Self::start_beside(image, None, atari)
@@ -185,9 +189,13 @@ fn protected_copy(image: &Path, folder: &Path) -> Result<std::path::PathBuf> {
 
 /// The keyboard, two pairs of joysticks, four triggers, and a checksum that is never right.
 fn recorded_frame(input: Option<Input>) -> Result<String> {
-    let code = if let Some(Input::Key(code)) = input { key_code(code)? } else { -1 };
+    let (code, console) = match input {
+        Some(Input::Key(code @ Atari800::START..)) => (-1, 7 ^ 1 << (code - Atari800::START)),
+        Some(Input::Key(code)) => (key_code(code)?, 7),
+        _ => (-1, 7),
+    };
     let stick = stick_lines(input)?;
-    let (keyboard, directions) = (format!("{code} 0 7"), (stick | 0xF0).to_string());
+    let (keyboard, directions) = (format!("{code} 0 {console}"), (stick | 0xF0).to_string());
     let lines = [&keyboard, &directions, "255", &(stick >> 4).to_string(), "1", "1", "1", "0"];
     Ok(lines.map(|line| format!("{line:LINE_LENGTH$}\n")).concat())
 }

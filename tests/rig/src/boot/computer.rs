@@ -198,9 +198,8 @@ impl Emulator for Computer {
 
 /// The stack, and every segment that holds variables.
 fn writable_cells(model: &dyn Model, image: &Image) -> Vec<bool> {
-    let mut writable = vec![false; model.cells()];
+    let mut writable = Vec::from_iter((0..model.cells()).map(|cell| model.is_unlinked_ram(cell)));
     writable[0x100..0x200].fill(true);
-    writable[model.unlinked_ram()].fill(true);
     for segment in &image.program.segments {
         if !READ_ONLY.iter().any(|name| segment.name.starts_with(name)) {
             writable[model.first_cell(segment)..][..segment.size as usize].fill(true);

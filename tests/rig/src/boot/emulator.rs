@@ -29,6 +29,13 @@ pub trait Emulator {
     /// What the screen shows.
     fn screenshot(&mut self) -> Result<Picture>;
 
+    /// Changes between a colour and a monochrome monitor. False if the second would only show the
+    /// brightness of the first's picture.
+    #[doc(hidden)]
+    fn swap_monitor(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Switches off, leaving in the disk image all that the machine wrote.
     fn power_off(&mut self) -> Result<()>;
 

@@ -27,19 +27,22 @@ fn word(bytes: &[u8], at: usize) -> usize {
     u16::from_le_bytes([bytes[at], bytes[at + 1]]).into()
 }
 
-fn at_2000(bytes: &[u8]) -> Loaded {
-    Loaded { parts: vec![(0x2000, bytes.to_vec())], entry: 0x2000 }
+fn at(entry: u16, bytes: &[u8]) -> Loaded {
+    Loaded { parts: vec![(entry.into(), bytes.to_vec())], entry }
 }
 
 fn po(file: &[u8]) -> Result<Loaded> {
-    Ok(at_2000(&file[15 * 512..][..usize::from(file[255]) * 512]))
+    let mut loaded = at(0x2000, &file[15 * 512..][..usize::from(file[255]) * 512]);
+    // The boot block notes its drive where ProDOS would.
+    loaded.parts.push((0xBF30, vec![0x70]));
+    Ok(loaded)
 }
 
 fn atr(file: &[u8]) -> Result<Loaded> {
-    Ok(at_2000(&file[16 + 28 * 128..][..word(file, 16 + 382) * 128]))
+    Ok(at(0x1000, &file[16 + 28 * 128..][..word(file, 16 + 382) * 128]))
 }
 
-/// The part that prepares the machine is loaded but not called, since it needs the OS.
+/// The two parts that an OS would call are only loaded, and the second's work is done for it.
 fn xex(file: &[u8]) -> Result<Loaded> {
     const RUN_VECTOR: usize = 0x2E0;
     let (mut rest, mut parts) = (&file[2..], Vec::new());
@@ -49,6 +52,7 @@ fn xex(file: &[u8]) -> Result<Loaded> {
         parts.push((start, bytes.to_vec()));
         rest = after;
     }
+    parts.push((0xD800, parts.get(2).context("no second part")?.1[0x100..].to_vec()));
     let (_, run) = parts.iter().find(|(at, _)| *at == RUN_VECTOR).context("no run address")?;
     Ok(Loaded { entry: word(run, 0) as u16, parts })
 }
@@ -67,20 +71,26 @@ fn d64(file: &[u8]) -> Result<Loaded> {
         25..=30 => 18,
         _ => 17,
     };
-    prg(&first_file(file, [18, 1], sectors)?)
+    // The first file only loads the second, through the KERNAL.
+    prg(&read_file(file, [18, 1], 1, sectors)?)
 }
 
 fn d81(file: &[u8]) -> Result<Loaded> {
-    prg(&first_file(file, [40, 3], |_| 40)?)
+    prg(&read_file(file, [40, 3], 0, |_| 40)?)
 }
 
-/// What `LOAD"*"` reads from a Commodore disk that has so many `sectors` on each track.
-fn first_file(disk: &[u8], directory: [u8; 2], sectors: fn(u8) -> usize) -> Result<Vec<u8>> {
+/// A file of a Commodore disk that has so many `sectors` on each track.
+fn read_file(
+    disk: &[u8],
+    directory: [u8; 2],
+    index: usize,
+    sectors: fn(u8) -> usize,
+) -> Result<Vec<u8>> {
     let read = |[track, sector]: [u8; 2]| {
         let index = (1..track).map(sectors).sum::<usize>() + usize::from(sector);
         disk.chunks(256).nth(index).context("a link points off the disk")
     };
-    let entry = read(directory)?;
+    let entry = &read(directory)?[32 * index..];
     let (mut sector, mut bytes) = (read([entry[3], entry[4]])?, Vec::new());
     while sector[0] != 0 && bytes.len() < disk.len() {
         bytes.extend(&sector[2..]);

@@ -66,8 +66,7 @@ impl Mame {
         command.args(["apple2p", "-noreadconfig", "-rompath", ".", "-snapshot_directory", "."]);
         command.args(["-video", "none", "-sound", "none", "-nothrottle", "-skip_gameinfo"]);
         command.args(["-frameskip", "10", "-noplugins", "-autoboot_script", "driver.lua"]);
-        // A time limit also dismisses the warning about the firmware's checksums.
-        command.args(["-seconds_to_run", "299", "-sl4", ""]);
+        command.args(["-sl4", ""]);
         if apple.too_small {
             command.args(["-sl0", ""]);
         }
@@ -138,6 +137,14 @@ impl Emulator for Mame {
             "0",
         )?;
         Ok(Picture::load(&self.home.path().join("screen.png"))?.with_border(32, 16))
+    }
+
+    fn swap_monitor(&mut self) -> Result<bool> {
+        let set = "local count = 0 for _, port in pairs(machine.ioport.ports) do \
+            for name, field in pairs(port.fields) do if name:find('onitor type') then \
+            field.user_value = field.user_value ~ 1 count = count + 1 end end end";
+        ensure!(self.ask(set, "count")? == "1", "MAME has no choice of monitor");
+        Ok(true)
     }
 
     fn power_off(&mut self) -> Result<()> {

@@ -7,8 +7,6 @@ mod atari;
 mod c64;
 mod mega65;
 
-use std::ops::Range;
-
 use anyhow::Result;
 use ferric_build::Segment;
 
@@ -55,9 +53,9 @@ pub(super) trait Model {
         segment.start.into()
     }
 
-    /// Cells that the program may write although no segment of the linker's describes them.
-    fn unlinked_ram(&self) -> Range<usize> {
-        0..0
+    /// Whether the program may write a cell although no segment of variables has it.
+    fn is_unlinked_ram(&self, _cell: usize) -> bool {
+        false
     }
 
     fn place(&self, address: u16) -> Place;

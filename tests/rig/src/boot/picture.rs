@@ -63,6 +63,46 @@ impl Picture {
         Self { width, pixels: end.iter().copied().chain(rows).chain(end.clone()).collect() }
     }
 
+    /// As a green screen shows it.
+    pub(super) fn green(&self) -> Self {
+        let shade = |pixel: &[u8; 3]| {
+            let [red, green, blue] = pixel.map(u32::from);
+            let light = ((77 * red + 150 * green + 29 * blue) >> 8) as u8;
+            [light / 5, light, light / 4]
+        };
+        Self { width: self.width, pixels: self.pixels.iter().map(shade).collect() }
+    }
+
+    /// At about 350 by 250, each pixel the mean of those that it stands for.
+    pub(super) fn small(&self) -> Self {
+        let height = self.pixels.len() / self.width;
+        let (across, down) = (1 + usize::from(self.width >= 400), 1 + usize::from(height >= 320));
+        let width = self.width / across;
+        let mean = |at: usize| {
+            let corner = at / width * down * self.width + at % width * across;
+            let block =
+                (0..across * down).map(|it| corner + it / across * self.width + it % across);
+            [0, 1, 2].map(|channel| {
+                let sum: usize =
+                    block.clone().map(|it| usize::from(self.pixels[it][channel])).sum();
+                (sum / (across * down)) as u8
+            })
+        };
+        Self { width, pixels: (0..width * (height / down)).map(mean).collect() }
+    }
+
+    /// Pictures of one size, in rows of so many.
+    pub(super) fn sheet(tiles: &[Self], columns: usize) -> Self {
+        let tiles = Vec::from_iter(tiles.iter().map(|tile| tile.with_border(2, 2)));
+        let (width, mut pixels) = (tiles[0].width, Vec::new());
+        for row in tiles.chunks_exact(columns) {
+            for line in 0..row[0].pixels.len() / width {
+                row.iter().for_each(|tile| pixels.extend(&tile.pixels[line * width..][..width]));
+            }
+        }
+        Self { width: width * columns, pixels }
+    }
+
     /// How many different colours it has. A dead screen has one or two.
     pub fn colours(&self) -> usize {
         self.pixels.iter().collect::<HashSet<_>>().len()

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use ferric_game::host::Session;
-use ferric_game::probe::{KEYS, OVER, PHASE, SEED, WAITING};
+use ferric_game::probe::{KEYS, OVER, PHASE, SEED, THINKING, WAITING};
 
 use super::self_play::DRAWS;
 use super::{Emulator, Input};
@@ -40,13 +40,19 @@ impl<E: Emulator + ?Sized> Player<E> {
 
     /// Types each key, and after each waits for Ferric's answer.
     pub fn press(&mut self, keys: impl AsRef<[u8]>) -> Result<&mut Self> {
-        keys.as_ref().iter().try_for_each(|&code| self.enter(Input::Key(code)))?;
+        keys.as_ref().iter().try_for_each(|&code| self.enter(Input::Key(code)).map(drop))?;
         Ok(self)
     }
 
-    /// The same with the joystick.
+    /// Types a key, and gives the frames for which it was then Ferric's turn.
+    #[doc(hidden)]
+    pub fn press_and_time(&mut self, code: u8) -> Result<u32> {
+        self.enter(Input::Key(code))
+    }
+
+    /// Like [`Player::press`], with the joystick.
     pub fn push(&mut self, codes: impl AsRef<[u8]>) -> Result<&mut Self> {
-        codes.as_ref().iter().try_for_each(|&code| self.enter(Input::Stick(code)))?;
+        codes.as_ref().iter().try_for_each(|&code| self.enter(Input::Stick(code)).map(drop))?;
         Ok(self)
     }
 
@@ -59,7 +65,7 @@ impl<E: Emulator + ?Sized> Player<E> {
     /// The same for a host that is first prepared, such as by putting saves in its drive.
     pub fn agree_with_host_after(&mut self, prepare: impl FnOnce(&mut Session)) -> Result<Session> {
         let probe = self.probe()?;
-        let mut host = Session::new(probe[SEED]);
+        let mut host = Session::with_eight_slots(probe[SEED]);
         prepare(&mut host);
         host.press(&self.keys);
         ensure!(
@@ -101,7 +107,7 @@ impl<E: Emulator + ?Sized> Player<E> {
         Ok(())
     }
 
-    fn enter(&mut self, input: Input) -> Result<()> {
+    fn enter(&mut self, input: Input) -> Result<u32> {
         let (Input::Key(code) | Input::Stick(code)) = input;
         self.emulator.press(input)?;
         self.keys.push(code);
@@ -111,10 +117,14 @@ impl<E: Emulator + ?Sized> Player<E> {
         })
     }
 
-    fn wait(&mut self, task: &str, step: u32, is_done: impl Fn(Probe) -> bool) -> Result<()> {
+    /// Gives the frames for which it was Ferric's turn.
+    fn wait(&mut self, task: &str, step: u32, is_done: impl Fn(Probe) -> bool) -> Result<u32> {
+        let mut frames = 0;
         for _ in 0..LONGEST_WAIT / step {
-            if is_done(self.probe()?) {
-                return Ok(());
+            match self.probe()? {
+                probe if is_done(probe) => return Ok(frames),
+                probe if probe[PHASE] == THINKING => frames += step,
+                _ => {}
             }
             self.emulator.run(step)?;
         }

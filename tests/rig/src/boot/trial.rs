@@ -50,6 +50,12 @@ pub fn switch_on(
     Player::new(emulator, image.program.label("ferric_probe")?)
 }
 
+/// The same on the rig's model, which is far faster than any emulator.
+pub fn on_model(machine: &str, image: &Image, file: &Path) -> Result<Player<dyn Emulator>> {
+    let computer = Computer::start(description(machine)?, image, file, None)?;
+    Player::new(Box::new(computer), image.program.label("ferric_probe")?)
+}
+
 /// A copy of one of `image`'s files in `folder`, for an emulator to write to.
 pub fn scratch_copy(image: &Image, extension: &str, folder: &Path) -> Result<PathBuf> {
     let file = image.files.iter().find(|file| file.extension() == Some(extension.as_ref()));
@@ -81,18 +87,28 @@ impl Trial {
         [&[machine.id.clone(), trial.file.clone()], &trial.settings[..]].concat().join("-")
     }
 
+    /// Boots a copy of its file in `folder`, unless the emulator is absent.
+    #[doc(hidden)]
+    pub fn switch_on(&self, image: &Image, folder: &Path) -> Result<Option<Player<dyn Emulator>>> {
+        let (machine, trial) = self.described();
+        let driver = described::driver(machine, trial)?;
+        if (driver.absence)().is_some() {
+            return Ok(None);
+        }
+        let file = &scratch_copy(image, &trial.file, folder)?;
+        let emulator = (driver.start)(&Setup { file, disk: None, settings: &trial.settings })?;
+        Player::new(emulator, image.program.label("ferric_probe")?).map(Some)
+    }
+
     /// Boots `image`, plays, compares with the host, and leaves a screenshot in `pictures`.
     pub fn run(&self, image: &Image, pictures: &Path) -> Result<Outcome> {
         let (machine, trial) = self.described();
-        let driver = described::driver(machine, trial)?;
-        if let skipped @ Some(_) = (driver.absence)() {
+        if let skipped @ Some(_) = (described::driver(machine, trial)?.absence)() {
             return Ok(Outcome { trial: self.name(), moves: Vec::new(), skipped });
         }
         let play = || -> Result<_> {
             let folder = tempfile::tempdir()?;
-            let file = &scratch_copy(image, &trial.file, folder.path())?;
-            let emulator = (driver.start)(&Setup { file, disk: None, settings: &trial.settings })?;
-            let mut player = Player::new(emulator, image.program.label("ferric_probe")?)?;
+            let mut player = self.switch_on(image, folder.path())?.context("no emulator")?;
             let moves = player.press(KEYS)?.agree_with_host()?.moves();
             ensure!(moves.len() >= 4, "only {moves:?} were played");
             player.photograph(&pictures.join(self.name() + ".png"))?;
@@ -112,6 +128,15 @@ pub struct Boots {
 
 /// Builds `machines` and runs their trials. Screenshots go to `target/boot`.
 pub fn run_trials(workspace: &Workspace, machines: &[&Machine]) -> Result<Boots> {
+    run_trials_with(workspace, machines, false)
+}
+
+/// The same, and with `screens` a sheet of all of each machine's screens.
+pub fn run_trials_with(
+    workspace: &Workspace,
+    machines: &[&Machine],
+    screens: bool,
+) -> Result<Boots> {
     let pictures = workspace.root().join("target/boot");
     let mut outcomes = Vec::new();
     for machine in machines {
@@ -121,6 +146,9 @@ pub fn run_trials(workspace: &Workspace, machines: &[&Machine]) -> Result<Boots>
         let start = outcomes.len();
         for trial in &trials {
             outcomes.push(trial.run(&image, &pictures)?);
+        }
+        if screens {
+            super::screens::photograph(machine, &image, &pictures)?;
         }
         if outcomes[start].skipped.is_none() {
             let picture = std::fs::read(pictures.join(first.name() + ".png"))?;

@@ -6,7 +6,7 @@ use std::path::Path;
 use ferric_game::art::glyph_row;
 use ferric_game::key::{BACK, LEFT, RIGHT, SELECT};
 use ferric_game::{Disk, probe};
-use ferric_rig::boot::{Apple, AppleDrive, Emulator, Input, Mame, Player};
+use ferric_rig::boot::{Apple, AppleDrive, Emulator, Input, Mame, Player, on_model};
 
 use crate::support::{self, Reader, scratch};
 
@@ -21,7 +21,7 @@ fn switch_on(disk: &Path, apple: Apple) -> Player<Mame> {
 struct Screen(Vec<u8>);
 
 impl Screen {
-    fn of(mame: &mut Mame) -> Self {
+    fn of(mame: &mut (impl Emulator + ?Sized)) -> Self {
         Self(mame.read(0x2000, 0x2000).unwrap())
     }
 }
@@ -62,7 +62,7 @@ fn keeps_saves(extension: &str, apple: Apple, in_blocks: fn(&[u8]) -> Vec<u8>) {
     let changed =
         (0..280).filter(|block| before[block * 512..][..512] != after[block * 512..][..512]);
     assert!(
-        changed.into_iter().all(|block| (8..14).contains(&block)),
+        changed.into_iter().all(|block| (8..14).contains(&block) || (96..114).contains(&block)),
         "it wrote outside the slots"
     );
 }
@@ -121,23 +121,32 @@ fn sixty_idle_seconds_show_as_sixty_and_press_no_key() {
     let disk = scratch("apple2", "po");
     let mut player = switch_on(&disk.path, BLOCK);
     player.press("p1e2e4e7e5").unwrap();
-    let before = Screen::of(&mut player.emulator).clock();
+    let before = Screen::of(&mut *player.emulator).clock();
     player.emulator.run(3595).unwrap();
-    let seconds = Screen::of(&mut player.emulator).clock() - before;
+    let seconds = Screen::of(&mut *player.emulator).clock() - before;
     assert!((59..=61).contains(&seconds), "{seconds}");
     assert_eq!(player.probe().unwrap()[probe::KEYS], 10);
 }
 
 #[test]
-fn the_clock_is_near_the_truth_while_ferric_thinks() {
-    let disk = scratch("apple2", "po");
-    let mut player = switch_on(&disk.path, BLOCK);
-    player.press("l8p1h2h4a7a5h1h3a8a6p").unwrap().emulator.press(Input::Key(b'2')).unwrap();
-    let before = Screen::of(&mut player.emulator).clock();
-    player.emulator.run(1200).unwrap();
-    let seconds = Screen::of(&mut player.emulator).clock() - before;
-    println!("20 seconds of thought show as {seconds}");
-    assert!((15..=25).contains(&seconds), "20 seconds show as {seconds}; correct NODE_CYCLES");
+fn the_clock_is_near_the_truth_while_ferric_thinks_in_any_kind_of_position() {
+    let mut minutes = Vec::new();
+    for keys in [
+        "h2h4a7a5h1h3a8a6",
+        "e2e4e7e5d2d4e5d4c2c3d4c3f1c4c3b2c1b2d7d5c4d5g8f6d5f7e8f7d1d8f8b4",
+        "imcg1ka1rf2pg2pb4pg8okd8rf7ph7pb6pmwa1a2d8d7",
+        "imce2ka4pe4ph4pe7oka5pe5pg6pmwe2e3e7e6",
+    ] {
+        let disk = scratch("apple2", "po");
+        let mut player = on_model("apple2", support::image("apple2"), &disk.path).unwrap();
+        player.press(format!("l8p1{keys}p")).unwrap().emulator.press(Input::Key(b'2')).unwrap();
+        let before = Screen::of(&mut *player.emulator).clock();
+        player.emulator.run(3600).unwrap();
+        let seconds = Screen::of(&mut *player.emulator).clock() - before;
+        println!("a minute of thought shows as {seconds} s");
+        minutes.push(seconds);
+    }
+    assert!(minutes.iter().all(|it| (48..=76).contains(it)), "{minutes:?}; correct WORK_UNITS");
 }
 
 #[test]

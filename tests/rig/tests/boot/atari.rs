@@ -74,7 +74,7 @@ fn a_disk_without_the_label_is_not_written() {
 
 #[test]
 fn a_hook_that_a_loader_left_in_the_vertical_blank_does_not_stop_a_save() {
-    /// Two segments: `jmp XITVBV` where the game will have its players, and the vector to it.
+    /// Two segments: `jmp XITVBV` where the game will have its screen, and the vector to it.
     const HOOK: [u8; 13] = [0x80, 5, 0x82, 5, 0x4C, 0x62, 0xE4, 0x24, 2, 0x25, 2, 0x80, 5];
     let (program, disk) = (scratch("atari", "xex"), scratch("atari", "atr"));
     let bytes = fs::read(&program.path).unwrap();
@@ -96,6 +96,34 @@ fn the_arrows_move_the_cursor_and_shift_offers_a_draw() {
     player.press("p1").unwrap().press([LEFT, LEFT, RIGHT, SELECT, UP, UP, DOWN, SELECT]).unwrap();
     let host = player.press("=y").unwrap().agree_with_host().unwrap();
     assert_eq!((host.moves(), host.message()), (vec!["d2d3".into()], "Draw by agreement".into()));
+}
+
+#[test]
+fn start_select_and_option_are_new_game_level_and_menu() {
+    let mut player = switch_on(&scratch("atari", "xex").path, Atari::default());
+    for (code, title) in (Atari800::START..).zip([b"New", b"Lev", b"Men"]) {
+        player.emulator.press(Input::Key(code)).unwrap();
+        player.emulator.run(60).unwrap();
+        let (screen, row) = (Screen::of(&mut player.emulator), if title == b"Men" { 2 } else { 6 });
+        assert!((26..).zip(title).all(|(at, ascii)| screen.characters(at, row).contains(ascii)));
+        player.emulator.press(Input::Key(ferric_game::key::BACK)).unwrap();
+    }
+}
+
+#[test]
+fn a_key_skips_the_title_and_does_nothing_else() {
+    let file = scratch("atari", "xex");
+    let mut atari = Atari800::start(&file.path, Atari::default()).unwrap();
+    let shows_the_version = |atari: &mut Atari800| {
+        atari.run(5).unwrap();
+        let (screen, text) = (Screen::of(atari), concat!("Version ", env!("CARGO_PKG_VERSION")));
+        (26..).zip(text.bytes()).all(|(at, ascii)| screen.characters(at, 10).contains(&ascii))
+    };
+    assert!((0..200).any(|_| shows_the_version(&mut atari)));
+    atari.press(Input::Key(b'n')).unwrap();
+    atari.run(25).unwrap();
+    assert!(!shows_the_version(&mut atari));
+    support::player("atari", atari).press("e2e4").unwrap().agree_with_host().unwrap();
 }
 
 #[test]

@@ -81,25 +81,28 @@ fn a_protected_disk_says_so() {
 }
 
 #[test]
-fn a_disk_that_fills_up_says_so_and_keeps_the_older_save() {
+fn a_disk_that_fills_up_says_so_and_loses_neither_a_save_nor_a_block() {
     /// Four bytes a track: how many sectors are free, and which.
     const FREE_MAP: usize = 357 * 256 + 4;
     let disk = scratch("c64", "d64");
     let mut bytes = fs::read(&disk.path).unwrap();
     for track in (0..35).filter(|&track| track != 17) {
-        // Eight sectors are room for one save and part of another.
-        let row = if track == 18 { [8, 0xFF, 0, 0] } else { [0; 4] };
+        // Eleven sectors are room for one save and most of another.
+        let row = if track == 18 { [11, 0xFF, 0x07, 0] } else { [0; 4] };
         bytes[FREE_MAP + 4 * track..][..4].copy_from_slice(&row);
     }
     fs::write(&disk.path, bytes).unwrap();
     let mut player = switch_on(&disk.path, C64::default());
     player.press("p1e2e4s").unwrap().agree_with_host().unwrap();
     let probe = player.press("e7e5s").unwrap().probe().unwrap();
-    let mut host = ferric_game::host::Session::new(0);
+    let mut host = ferric_game::host::Session::with_eight_slots(0);
     host.press("p1e2e4s").drive().write_fault = Some(Disk::Full);
     assert_eq!(probe, host.press("e7e5s").probe());
+    host.drive().slots[1] = None;
     assert_eq!(player.press("oy").unwrap().probe().unwrap(), host.press("oy").probe());
     assert_eq!(host.moves(), ["e2e4"]);
+    player.emulator.power_off().unwrap();
+    assert_eq!(fs::read(&disk.path).unwrap()[FREE_MAP + 4 * 18], 5);
 }
 
 #[test]

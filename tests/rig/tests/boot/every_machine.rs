@@ -6,9 +6,9 @@ use std::process::Command;
 
 use ferric_build::{Machine, Workspace};
 use ferric_game::host::Session;
-use ferric_game::probe::{MESSAGE, OVER, PHASE, WAITING};
+use ferric_game::probe::{FROM, MESSAGE, OVER, PHASE, PLIES, TO, WAITING};
 use ferric_machine::Description;
-use ferric_rig::boot::{TRIALS, search_overhead, self_play_from, switch_on};
+use ferric_rig::boot::{TRIALS, musing_waits, search_overhead, self_play_from, switch_on};
 
 use crate::old_saves::OldSaves;
 use crate::support::{image, scratch};
@@ -71,7 +71,8 @@ fn solves_errs_and_keeps_the_time(machine: &str) {
     let mut player = switch_on(machine, image(machine), &file.path, None).unwrap();
     let host = player.press("p1imcc8ka1rb6pa8okb8ba7pb7pmwj2").unwrap().agree_with_host().unwrap();
     assert_eq!(host.message(), "Mate in 2 Best a1a6");
-    let host = player.press("nylf2p3e4nf3").unwrap().agree_with_host().unwrap();
+    player.press("p5").unwrap().emulator.run(100).unwrap();
+    let host = player.press("p1nylf2p3e4nf3").unwrap().agree_with_host().unwrap();
     assert_eq!(host.moves()[2], "g1f3");
 
     player.press("nylgaah2h4").unwrap();
@@ -84,6 +85,72 @@ fn solves_errs_and_keeps_the_time(machine: &str) {
         (player.probe().unwrap()[MESSAGE], &*host.message()),
         (message, "Out of time Black wins")
     );
+}
+
+/// On the disk itself: the ninth save replaces the chosen one, and no other slot changes.
+fn keeps_eight_saves(machine: &str) {
+    let disk = described(machine).files.iter().find(|file| file.disk).unwrap();
+    let disk = scratch(machine, &disk.extension);
+    let slots = || ferric_disk::all_slots(&fs::read(&disk.path).unwrap()).unwrap();
+    let mut imported = fs::read(&disk.path).unwrap();
+    let mut host = Session::with_eight_slots(0);
+    host.press("p1e2e4se7e5sg1f3sb8c6sf1c4sf8c5sc2c3s");
+    let drive = host.drive().clone();
+    for (slot, save) in drive.slots.iter().chain(&drive.more_slots).flatten().enumerate() {
+        imported = ferric_disk::with_save(&imported, slot, save).unwrap();
+    }
+    fs::write(&disk.path, imported).unwrap();
+    let before = slots();
+
+    let mut player = switch_on(machine, image(machine), &disk.path, None).unwrap();
+    player.press("ol7g8f6sd2d4s4").unwrap();
+    let host = player.agree_with_host_after(|host| *host.drive() = drive).unwrap();
+    assert_eq!((host.message(), host.moves().len()), ("Saved".into(), 9));
+    player.emulator.power_off().unwrap();
+    let changed = (0..8).filter(|&slot| slots()[slot] != before[slot]);
+    assert_eq!(changed.collect::<Vec<_>>(), [3, 7]);
+    assert!(ferric::export(&disk.path).unwrap().contains("4. c3 Nf6 5. d4 *"));
+}
+
+fn answers_a_key_within_a_tenth_of_a_second_while_it_thinks_along(machine: &str) {
+    for keys in ["lgabh2h4", "p1e2e4e7e5g1f3b8c6f1c4g8f6d2d4h7h5c1g5lgabp3"] {
+        let waits = musing_waits(Machine::named(machine).unwrap(), image(machine), keys, 40);
+        let waits = waits.unwrap();
+        let longest = waits.iter().copied().fold(0.0, f64::max);
+        println!("{machine}: {:.3} s, at most {longest:.3}", waits.iter().sum::<f64>() / 40.0);
+        assert!(longest < 0.1, "after {keys}: {waits:.3?}");
+    }
+}
+
+/// In the machine's emulator, against the host's level 4, which takes two seconds a move for its
+/// first forty, and then hurries.
+fn plays_a_five_minute_game_within_its_time(machine: &str) {
+    let (description, trial) = (described(machine), TRIALS.iter().find(|it| it.machine == machine));
+    let folder = tempfile::tempdir().unwrap();
+    let Some(mut player) = trial.unwrap().switch_on(image(machine), folder.path()).unwrap() else {
+        return println!("SKIPPED: {machine} has no emulator here");
+    };
+    let (mut host, second) = (Session::new(1), description.clock.frame_hertz);
+    let (mut keys, mut frames) = (String::from("p2"), 0);
+    host.press("yl4");
+    player.press("ylgca").unwrap();
+    while host.press(&keys).probe()[PHASE] != OVER {
+        let step = host.moves().pop().unwrap();
+        let (first, last) = step.as_bytes().split_at(step.len() - 1);
+        player.emulator.run(if host.moves().len() < 80 { 2 * second } else { 1 }).unwrap();
+        player.press(first).unwrap();
+        frames += player.press_and_time(last[0]).unwrap();
+        let probe = player.probe().unwrap();
+        let [from, to] = [probe[FROM] & 63, probe[TO]].map(ferric_core::Square::from_index);
+        keys = ferric_core::Move::new(from, to, None).to_string();
+        if host.square(&keys[..2]).unwrap().0.role() == 1 && matches!(to.rank(), 0 | 7) {
+            keys.push(b"qrbn"[usize::from(probe[FROM] >> 6)].into());
+        }
+        assert_eq!(probe[PLIES], host.probe()[PLIES].wrapping_add(1), "{}", host.panel());
+    }
+    let (plies, seconds) = (host.moves().len(), frames / second);
+    println!("{machine}: {} after {plies} plies; Ferric's turns took {seconds} s", host.message());
+    assert!(plies >= 20 && !host.message().contains("time"));
 }
 
 fn spends_its_time_on_the_search(machine: &str) {
@@ -119,6 +186,8 @@ macro_rules! machine {
             plays_itself_from_every_file_as_the_host
             every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game
             solves_errs_and_keeps_the_time
+            keeps_eight_saves
+            answers_a_key_within_a_tenth_of_a_second_while_it_thinks_along
             spends_its_time_on_the_search
             answers_each_key_within_a_second_of_0_1_0
             leaves_the_free_bytes_that_its_description_promises
@@ -131,6 +200,12 @@ macro_rules! machine {
             fn $test() {
                 super::$test($machine);
             })*
+
+            #[test]
+            #[ignore = "it takes minutes; see doc/machines.md"]
+            fn plays_a_five_minute_game_within_its_time() {
+                super::plays_a_five_minute_game_within_its_time($machine);
+            }
         }
     };
 }
@@ -151,11 +226,11 @@ fn scalars_that_are_crowded_out_of_zero_page_are_noticed() {
 
 #[test]
 fn vices_own_tool_reads_the_program_from_both_commodore_disks() {
-    for (machine, extension) in [("c64", "d64"), ("mega65", "d81")] {
+    for (machine, extension, name) in [("c64", "d64", "ferric.prg"), ("mega65", "d81", "ferric")] {
         let (disk, program) = (scratch(machine, extension), scratch(machine, "prg"));
         let extracted = disk.path.with_extension("out");
         let mut c1541 = Command::new("c1541");
-        c1541.arg(&disk.path).args(["-read", "ferric"]).arg(&extracted);
+        c1541.arg(&disk.path).args(["-read", name]).arg(&extracted);
         assert!(c1541.output().expect("c1541 comes with VICE").status.success());
         assert!(fs::read(extracted).unwrap() == fs::read(&program.path).unwrap(), "{extension}");
     }

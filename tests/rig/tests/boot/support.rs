@@ -38,14 +38,14 @@ pub fn player<E: Emulator>(machine: &str, emulator: E) -> Player<E> {
     Player::new(Box::new(emulator), image(machine).program.label("ferric_probe").unwrap()).unwrap()
 }
 
-/// Saves twice, so in both slots, switches off and on, loads, plays on, and exports.
+/// Saves three times, switches off and on, loads each save, plays on, and exports.
 pub fn check_saves<E: Emulator>(disk: &Path, switch_on: impl Fn() -> Player<E>) {
     let mut player = switch_on();
-    let host = player.press("p1e2e4se7e5g1f3s").unwrap().agree_with_host().unwrap();
+    let host = player.press("p1e2e4se7e5sg1f3s").unwrap().agree_with_host().unwrap();
     assert_eq!(host.message(), "Saved");
     player.emulator.power_off().unwrap();
     let slots = ferric_disk::save_slots(&std::fs::read(disk).unwrap()).unwrap();
-    assert_eq!(slots.len(), 2);
+    assert_eq!(slots.len(), 3);
     let pgn = ferric::export(disk).unwrap();
     assert!(pgn.contains("1. e4 e5 2. Nf3 *"), "{pgn}");
 
@@ -53,7 +53,13 @@ pub fn check_saves<E: Emulator>(disk: &Path, switch_on: impl Fn() -> Player<E>) 
     let mut player = switch_on();
     let insert = |host: &mut Session| {
         host.drive().slots = [0, 1].map(|slot| Some(slots[slot][..SAVE_BYTES].to_vec()));
+        host.drive().more_slots[0] = Some(slots[2][..SAVE_BYTES].to_vec());
     };
+    for plies in 1..=2 {
+        let host =
+            player.press(format!("ol{plies}")).unwrap().agree_with_host_after(insert).unwrap();
+        assert_eq!(host.moves().len(), plies);
+    }
     let host = player.press("oy").unwrap().agree_with_host_after(insert).unwrap();
     assert_eq!((host.message(), host.moves().len()), ("Loaded".into(), 3));
     let host = player.press("h7h5l2p2").unwrap().agree_with_host_after(insert).unwrap();

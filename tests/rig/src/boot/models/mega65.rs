@@ -1,7 +1,5 @@
 //! The MEGA65: a C64's banks, 384 KB behind the DMA, the key queue, and the disk controller.
 
-use std::ops::Range;
-
 use anyhow::{Result, bail, ensure};
 
 use super::{Model, Place, Ram, Registers, Time, c64};
@@ -102,8 +100,8 @@ impl Model for Mega65 {
         BUFFER + SECTOR_BYTES
     }
 
-    fn unlinked_ram(&self) -> Range<usize> {
-        0x1_0000..self.cells()
+    fn is_unlinked_ram(&self, cell: usize) -> bool {
+        cell >= 0x1_0000
     }
 
     fn place(&self, address: u16) -> Place {
