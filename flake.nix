@@ -86,6 +86,7 @@
         actionlint
         atari800
         chromium
+        firefox
         git
         gitea
         libfaketime
@@ -97,6 +98,7 @@
         unzip
         util-linux
         vice
+        webkitgtk_4_1
         xdotool
         xvfb
       ];

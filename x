@@ -282,7 +282,12 @@ want_packages_for() {
       program xdotool xdotool
       program mame mame
       ;;
-    browser) [[ -n ${FERRIC_CHROMIUM-} ]] || program chromium chromium ;;
+    browser)
+      [[ -n ${FERRIC_CHROMIUM-} ]] || program chromium chromium
+      has firefox || program firefox-esr firefox-esr
+      program WebKitWebDriver webkit2gtk-driver
+      program Xvfb xvfb
+      ;;
     linters)
       program shellcheck shellcheck
       program node nodejs

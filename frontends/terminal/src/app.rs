@@ -1,5 +1,6 @@
 //! What each key and click does, on its way to the game.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use anyhow::Result;
 use ferric_core::Square;
 use ferric_game::console::{Answer, Console, MenuKind, Wish};
 use ferric_game::key;
+use ferric_pgn::Sheet;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -26,6 +28,11 @@ pub(crate) struct App {
     pub profile: Profile,
     /// What the search under way has found.
     pub progress: Option<Answer>,
+    /// The moves that it expects.
+    pub line: String,
+    /// The games that were left, the latest first, and the number and sheet of the present one.
+    earlier: VecDeque<Sheet>,
+    present: (u32, Sheet),
     /// The move being typed.
     pub entry: String,
     /// Stands in for the game's message until the next input.
@@ -47,6 +54,9 @@ pub(crate) struct App {
 impl App {
     pub fn new(console: Console, profile: Profile) -> Self {
         Self {
+            line: String::new(),
+            earlier: VecDeque::new(),
+            present: (console.game_number(), console.sheet()),
             console,
             profile,
             progress: None,
@@ -68,6 +78,26 @@ impl App {
         let step = dialog::open(path, game.map(|number| number.get() - 1), &mut self.console)?;
         self.follow(step);
         Ok(())
+    }
+
+    /// Keeps a game that has just been left.
+    pub fn keep_games(&mut self) {
+        let now = (self.console.game_number(), self.console.sheet());
+        let (number, sheet) = std::mem::replace(&mut self.present, now);
+        if number != self.present.0 && !sheet.moves.is_empty() {
+            self.earlier.push_front(sheet);
+            self.notice.get_or_insert_with(|| "Another game. Tab goes back to the last".into());
+        }
+    }
+
+    /// Goes round the games of this sitting.
+    fn change_game(&mut self) {
+        let Some(sheet) = self.earlier.pop_front() else {
+            return self.notice = Some("There is no earlier game".into());
+        };
+        self.earlier.extend(Some(self.console.sheet()).filter(|sheet| !sheet.moves.is_empty()));
+        self.console.load(sheet);
+        self.present = (self.console.game_number(), self.console.sheet());
     }
 
     pub fn keep_time(&mut self) {
@@ -117,6 +147,8 @@ impl App {
             }
             KeyCode::Char(',') | KeyCode::PageUp if is_on_board => self.step(-1),
             KeyCode::Char('.') | KeyCode::PageDown if is_on_board => self.step(1),
+            KeyCode::Tab if is_on_board => self.change_game(),
+            KeyCode::Char('!') if is_on_board => self.console.toggle_review(),
             KeyCode::Home if is_on_board => self.console.go_to(0),
             KeyCode::End if is_on_board => self.console.go_to(usize::MAX),
             _ => game_key(code).into_iter().for_each(|key| self.press(key)),
@@ -134,7 +166,8 @@ impl App {
 
     fn press(&mut self, key: u8) {
         let menu = self.console.view().menu.map(|menu| menu.kind);
-        if key == key::SELECT && menu.is_none() && self.console.question().is_some() {
+        let is_thinking = self.console.question().is_some() && !self.console.may_move();
+        if key == key::SELECT && menu.is_none() && is_thinking {
             self.wants_move_now = true;
             return;
         }

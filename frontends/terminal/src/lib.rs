@@ -1,9 +1,9 @@
 //! Ferric in a terminal: the game on the disks, with a mouse, written moves and files.
 
 mod app;
-mod desktop;
 mod dialog;
 mod files;
+mod reviewer;
 mod screen;
 mod thinker;
 mod tty;
@@ -13,16 +13,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use ferric_game::console::{Console, Retro};
+use ferric_game::console::{Console, Desktop, Retro};
 use ratatui::crossterm::event;
 
 use app::App;
-use desktop::Desktop;
 use thinker::Thinker;
 
 /// How long the loop waits for input while a search runs, and otherwise.
 const BUSY_WAIT: Duration = Duration::from_millis(20);
 const IDLE_WAIT: Duration = Duration::from_millis(200);
+/// The keys that set the desktop engine's first level.
+const DESKTOP_LEVEL: [u8; 2] = *b"L6";
 
 /// Which engine plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -53,14 +54,18 @@ pub struct Options {
 /// Plays on the terminal until the player quits.
 pub fn play(options: &Options) -> Result<()> {
     let seed = options.seed.unwrap_or_else(|| fastrand::u8(..));
-    let (console, mut thinker) = match options.profile {
+    let today =
+        time::OffsetDateTime::now_local().unwrap_or_else(|_| time::OffsetDateTime::now_utc());
+    let (mut console, mut thinker) = match options.profile {
         Profile::Retro => (Console::new(Retro::OPPONENT, seed), Thinker::start(Retro::default())),
         Profile::Desktop => {
             let mut console = Console::new(Desktop::OPPONENT, seed);
-            Desktop::FIRST_LEVEL.into_iter().for_each(|key| console.press(key));
+            DESKTOP_LEVEL.into_iter().for_each(|key| console.press(key));
             (console, Thinker::start(Desktop::default()))
         }
     };
+    console.set_date(&today.date().to_string().replace('-', "."));
+    let mut reviewer = reviewer::Reviewer::default();
     let mut app = App::new(console, options.profile);
     if let Some(path) = &options.file {
         app.open(path, options.game)?;
@@ -70,8 +75,11 @@ pub fn play(options: &Options) -> Result<()> {
     while !app.has_quit && !tty.is_told_to_end() {
         app.keep_time();
         app.progress = thinker.serve(&mut app.console)?;
+        app.line = app.console.write_line(thinker.line());
+        let is_busy = reviewer.serve(&mut app.console)? || app.console.question().is_some();
+        app.keep_games();
         tty.terminal.draw(|frame| app.places = screen::draw(frame, &app))?;
-        if event::poll(if app.console.question().is_some() { BUSY_WAIT } else { IDLE_WAIT })? {
+        if event::poll(if is_busy { BUSY_WAIT } else { IDLE_WAIT })? {
             app.obey(event::read()?);
             if std::mem::take(&mut app.wants_move_now) {
                 thinker.hurry();

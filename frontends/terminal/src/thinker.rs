@@ -6,7 +6,8 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use ferric_game::console::{Answer, Console, Pace, Question, Retro};
+use ferric_core::Move;
+use ferric_game::console::{Answer, Console, Desktop, Pace, Question, Retro};
 
 /// The least time that a move takes when Ferric plays itself, so that the game can be followed.
 const WATCHABLE: Duration = Duration::from_millis(400);
@@ -18,7 +19,7 @@ pub(crate) trait Engine: Send + 'static {
         &mut self,
         question: &Question,
         stop: &AtomicBool,
-        progress: &mut dyn FnMut(Answer),
+        progress: &mut dyn FnMut(Answer, &[Move]),
     ) -> Option<Answer>;
 }
 
@@ -27,14 +28,26 @@ impl Engine for Retro {
         &mut self,
         question: &Question,
         stop: &AtomicBool,
-        progress: &mut dyn FnMut(Answer),
+        progress: &mut dyn FnMut(Answer, &[Move]),
     ) -> Option<Answer> {
-        self.think(question, || stop.load(Ordering::Relaxed), progress)
+        self.think_with_line(question, || stop.load(Ordering::Relaxed), progress)
+    }
+}
+
+impl Engine for Desktop {
+    fn search(
+        &mut self,
+        question: &Question,
+        stop: &AtomicBool,
+        progress: &mut dyn FnMut(Answer, &[Move]),
+    ) -> Option<Answer> {
+        let end = Instant::now() + Duration::from_millis(Self::milliseconds(question.pace).into());
+        self.think(question, |_| stop.load(Ordering::Relaxed) || Instant::now() >= end, progress)
     }
 }
 
 enum News {
-    Progress(Answer),
+    Progress(Answer, Vec<Move>),
     Done(Option<Answer>),
 }
 
@@ -48,6 +61,7 @@ struct Job {
     stop: Arc<AtomicBool>,
     news: Receiver<News>,
     latest: Option<Answer>,
+    line: Vec<Move>,
     is_done: bool,
 }
 
@@ -55,7 +69,7 @@ impl Job {
     fn catch_up(&mut self) -> Result<()> {
         while !self.is_done {
             match self.news.try_recv() {
-                Ok(News::Progress(answer)) => self.latest = Some(answer),
+                Ok(News::Progress(answer, line)) => (self.latest, self.line) = (Some(answer), line),
                 Ok(News::Done(answer)) => {
                     self.latest = Some(answer.context("the engine found no move")?);
                     self.is_done = true;
@@ -86,11 +100,17 @@ impl Thinker {
             for (question, stop, news) in inbox {
                 // Nobody listens to a search that was dropped.
                 let tell = |it| _ = news.send(it);
-                let mut progress = |answer| tell(News::Progress(answer));
+                let mut progress =
+                    |answer, line: &[Move]| tell(News::Progress(answer, line.into()));
                 tell(News::Done(engine.search(&question, &stop, &mut progress)));
             }
         });
         Self { orders, job: None }
+    }
+
+    /// What the search under way expects.
+    pub fn line(&self) -> &[Move] {
+        self.job.as_ref().map_or(&[], |job| &job.line)
     }
 
     /// Has the search give its move now.
@@ -107,7 +127,7 @@ impl Thinker {
             // If the thread has ended, `catch_up` says so.
             self.orders.send((question.clone(), stop.clone(), sender)).ok();
             let (serial, began) = (question.serial, Instant::now());
-            Job { serial, began, stop, news, latest: None, is_done: false }
+            Job { serial, began, stop, news, latest: None, line: Vec::new(), is_done: false }
         });
         let spent = job.began.elapsed();
         if matches!(question.pace, Pace::Tenths(tenths) if spent.as_millis() / 100 >= tenths.into())

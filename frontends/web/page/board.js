@@ -1,5 +1,5 @@
 // The board: squares, pieces and the arrow, under the pointer and the keyboard.
-/* exported Board, element, pieceImage */
+/* exported Board, element, onClick, pieceImage, write */
 "use strict";
 
 /**
@@ -14,6 +14,17 @@ function element(id, kind) {
   return found;
 }
 
+/** @param {string} id @param {() => void} action */
+function onClick(id, action) {
+  element(id, HTMLElement).onclick = action;
+}
+
+/** Sets a text, and spares screen readers if it is the same. @param {string} id @param {string} text */
+function write(id, text) {
+  const target = element(id, HTMLElement);
+  if (target.textContent !== text) target.textContent = text;
+}
+
 /** @param {string} side @param {string} role */
 function pieceImage(side, role) {
   const use = role && `<use href="#${role}"/>`;
@@ -22,6 +33,9 @@ function pieceImage(side, role) {
 
 /** The game's codes for the keys that move its cursor. */
 const ARROWS = ["", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+
+/** The marks whose own names would say little to a screen reader. @type {Record<string, string>} */
+const MARKS = { last: "last move", chosen: "picked up", target: "legal move", check: "in danger" };
 
 class Board {
   grid = element("board", HTMLElement);
@@ -37,10 +51,13 @@ class Board {
   /** @param {Send} send */
   constructor(send) {
     const { grid } = this;
+    /** While a position is set up, a square takes the chosen piece. @param {number} square */
+    const place = (square) => send("edit", `${square} ${document.querySelector("#tools :checked")?.getAttribute("value")}`);
     grid.onpointerdown = (event) => {
       const square = this.squareAt(event);
       if (event.button !== 0 || !event.isPrimary || square === undefined) return;
       grid.classList.add("pointed");
+      if (this.view?.settingUp) return void place(square);
       grid.setPointerCapture(event.pointerId);
       this.held = square;
       send("grab", square);
@@ -57,14 +74,15 @@ class Board {
       this.carry();
       this.held = undefined;
       this.dropped = true;
-      if (event.type === "pointerup" && square !== undefined) send("release", square);
+      if (event.type === "pointerup" && square !== undefined && !this.view?.settingUp) send("release", square);
       this.dropped = false;
     };
     // A click with no pointer behind it comes from Enter, Space or a screen reader.
     grid.onclick = ({ detail, target }) => {
-      const place = this.buttons.findIndex((button) => button === target);
-      if (detail !== 0 || place < 0) return;
-      for (const verb of ["grab", "release"]) send(verb, this.turn(place));
+      const index = this.buttons.findIndex((button) => button === target);
+      if (detail !== 0 || index < 0) return;
+      if (this.view?.settingUp) return void place(this.turn(index));
+      for (const verb of ["grab", "release"]) send(verb, this.turn(index));
     };
     grid.onkeydown = (event) => {
       grid.classList.remove("pointed");
@@ -114,13 +132,14 @@ class Board {
   draw(view) {
     const [before, last] = [this.view, view.moves[view.played - 1]];
     this.view = view;
+    this.grid.dataset.palette = String(view.palette);
     this.buttons.forEach((button, place) => this.drawSquare(view, button, place));
     if (this.grid.contains(document.activeElement)) {
       this.buttons[this.turn(view.cursor)].focus({ preventScroll: true });
     }
 
     const shaft = element("shaft", SVGElement);
-    if (!last) return shaft.removeAttribute("d");
+    if (!last || view.settingUp) return shaft.removeAttribute("d");
     const [[x, y], [toX, toY]] = [this.spot(last.from), this.spot(last.to)];
     const [tip, angle] = [Math.hypot(toX - x, toY - y) - 0.25, Math.atan2(toY - y, toX - x)];
     shaft.setAttribute("d", `M0-.07H${tip - 0.32}V-.21L${tip} 0 ${tip - 0.32} .21V.07H0z`);
@@ -149,7 +168,7 @@ class Board {
     button.classList.toggle("own", role !== "" && view.mayMove && side === ["white", "black"][view.side]);
     button.classList.toggle("hint", mark === "target" && square === view.cursor);
     const counts = view.attacks && `reached by ${tally[0]} white and ${tally[1]} black`;
-    const words = [button.id, role && `${side} ${role}`, mark, counts];
+    const words = [button.id, role && `${side} ${role}`, MARKS[mark] ?? mark, counts];
     button.setAttribute("aria-label", words.filter(Boolean).join(", "));
   }
 }

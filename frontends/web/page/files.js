@@ -1,9 +1,8 @@
-// PGN and FEN, in and out, and the copy that outlives a reload.
-/* global element */
+// PGN and FEN, in and out.
+/* global element, onClick */
 /* exported Exchange */
 "use strict";
 
-const STORE = "ferric-game-1";
 /** One byte more than the module reads, so that it can say so. */
 const LARGEST = 64 * 2 ** 20 + 1;
 
@@ -19,8 +18,6 @@ class Exchange {
   constructor(send) {
     this.send = send;
     const file = element("file", HTMLInputElement);
-    /** @param {string} id @param {() => void} action */
-    const onClick = (id, action) => (element(id, HTMLElement).onclick = action);
     onClick("files", () => this.open());
     onClick("close", () => this.dialog.close());
     onClick("open", () => file.click());
@@ -78,25 +75,5 @@ class Exchange {
     link.href = `data:application/x-chess-pgn;charset=utf-8,${encodeURIComponent(this.pgn)}`;
     link.download = "ferric.pgn";
     link.click();
-  }
-
-  /** @param {Reply} reply */
-  keep({ pgn, fen }) {
-    const hasChanged = pgn !== this.pgn;
-    Object.assign(this, { pgn, fen });
-    try {
-      if (hasChanged) sessionStorage.setItem(STORE, pgn);
-    } catch {
-      // The browser may forbid storage. The game then lasts until a reload.
-    }
-  }
-
-  /** The game that this tab had before it was reloaded. */
-  static kept() {
-    try {
-      return sessionStorage.getItem(STORE);
-    } catch {
-      return null;
-    }
   }
 }

@@ -1,8 +1,8 @@
-// The search. The first message is the module, and each later one a question.
+// A search. The first message is the module, and each later one a question.
 /* global connect */
 "use strict";
 
 onmessage = (first) => {
-  const searcher = connect(first.data, true);
-  onmessage = ({ data }) => searcher.then((ask) => postMessage(ask(data))).catch(reportError);
+  const searcher = connect(first.data, (line) => postMessage({ line, isLast: false }));
+  onmessage = ({ data }) => searcher.then((ask) => postMessage({ line: ask(data), isLast: true })).catch(reportError);
 };

@@ -1,4 +1,4 @@
-//! What JavaScript calls. It writes a request at [`reserve`], and reads the reply at [`reply`].
+//! What JavaScript calls, and offers. It writes a request at [`reserve`], and reads the reply at [`reply`].
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -13,6 +13,19 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     core::arch::wasm32::unreachable()
 }
 
+#[link(wasm_import_module = "page")]
+unsafe extern "C" {
+    /// Milliseconds since some moment.
+    pub(crate) safe fn now() -> f64;
+    /// Passes on so many bytes of UTF-8, while a search goes on.
+    fn tell(text: *const u8, length: usize);
+}
+
+pub(crate) fn report(line: &str) {
+    // SAFETY: the page only reads the bytes.
+    unsafe { tell(line.as_ptr(), line.len()) }
+}
+
 #[derive(Default)]
 struct State {
     request: Vec<u8>,
@@ -24,7 +37,8 @@ struct State {
 fn with_state<T>(use_it: impl FnOnce(&mut State) -> T) -> T {
     static mut STATE: Option<State> = None;
     let state = &raw mut STATE;
-    // SAFETY: the module has one thread and no imports, so no export runs inside another.
+    // SAFETY: the module has one thread and its imports call nothing of it, so no export
+    // runs inside another.
     use_it(unsafe { &mut *state }.get_or_insert_default())
 }
 

@@ -61,4 +61,4 @@ macro_rules! as_displayed {
         }
     )*};
 }
-as_displayed!(bool, u8, i32, usize);
+as_displayed!(bool, u8, u32, usize);

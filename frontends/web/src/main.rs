@@ -9,21 +9,36 @@ use ferric_build::Workspace;
 
 const PAGE: &str = "target/web/play.html";
 /// Each stands in `play.html` as its name between double braces.
-const PARTS: [&str; 7] =
-    ["play.css", "pieces.svg", "module.js", "worker.js", "board.js", "files.js", "page.js"];
+const PARTS: [&str; 12] = [
+    "play.css",
+    "pieces.svg",
+    "module.js",
+    "worker.js",
+    "helper.js",
+    "board.js",
+    "files.js",
+    "shelf.js",
+    "panel.js",
+    "study.js",
+    "controls.js",
+    "page.js",
+];
 
 /// Builds the browser's game as target/web/play.html. Run it inside a checkout.
 #[derive(Parser)]
 #[command(version)]
-struct Arguments {}
+struct Arguments {
+    /// Only run clippy on the module, as it is compiled for the browser
+    #[arg(long)]
+    lint: bool,
+}
 
 fn main() -> ExitCode {
-    Arguments::parse();
-    if let Err(error) = build() {
+    let lint = || Workspace::find()?.lint_wasm("ferric-web");
+    if let Err(error) = if Arguments::parse().lint { lint() } else { build() } {
         eprintln!("error: {error:#}");
         return ExitCode::FAILURE;
     }
-    println!("{PAGE}");
     ExitCode::SUCCESS
 }
 
@@ -44,5 +59,7 @@ fn build() -> Result<()> {
         fill(name, &read(name)?)?;
     }
     fill("module.wasm", &BASE64_STANDARD.encode(workspace.package_to_wasm("ferric-web")?))?;
-    Ok(ferric_files::write_atomically(workspace.root().join(PAGE), page)?)
+    ferric_files::write_atomically(workspace.root().join(PAGE), page)?;
+    println!("{PAGE}");
+    Ok(())
 }

@@ -27,7 +27,7 @@ pub(super) fn draw(out: &mut Buffer, area: Rect, view: &View, cursor: bool, plac
         let (column, row) = (u16::from(place % 8), u16::from(place / 8));
         let cell = Rect::new(area.x + column * width, area.y + row * height, width, height);
         let (look, tally) = view.squares[usize::from(square)];
-        paint(out, cell, look, (column + row) % 2 == 0, &band);
+        paint(out, cell, look, ((column + row) % 2 == 0, view.palette), &band);
 
         let mut write = |x, y, letter: char, colour: Color| {
             out[(cell.x + x, cell.y + y)].set_char(letter).set_fg(colour);
@@ -53,9 +53,15 @@ pub(super) fn draw(out: &mut Buffer, area: Rect, view: &View, cursor: bool, plac
     }
 }
 
-fn paint(out: &mut Buffer, cell: Rect, look: Look, is_light: bool, band: &[Vec<&str>]) {
+fn paint(
+    out: &mut Buffer,
+    cell: Rect,
+    look: Look,
+    (is_light, palette): (bool, u8),
+    band: &[Vec<&str>],
+) {
     let is_dot = look.role() == 0 && look.mark() == mark::TARGET;
-    let paper = theme::square(if is_dot { mark::NONE } else { look.mark() }, is_light);
+    let paper = theme::square(if is_dot { mark::NONE } else { look.mark() }, is_light, palette);
     let ink = match look.role() {
         0 => theme::DOT,
         _ if look.is_black() => theme::BLACK,

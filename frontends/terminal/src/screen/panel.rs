@@ -6,7 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Paragraph, Wrap};
+use ratatui::widgets::{Block, Clear, Paragraph, Sparkline, Wrap};
 
 use super::{Places, Target, harmless, theme};
 use crate::Profile;
@@ -15,6 +15,7 @@ use crate::app::App;
 const HEAD_ROWS: u16 = 4;
 /// A rule, three rows of message, the search, the entry and the keys.
 const FOOT_ROWS: u16 = 7;
+const GRAPH_ROWS: u16 = 4;
 /// The columns of a move's number, and of a move.
 const NUMBER: u16 = 4;
 const MOVE: u16 = 7;
@@ -33,13 +34,21 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &View, places
         sides(frame, row(1 + side), name.into(), clock.into());
     }
     frame.render_widget(rule(), row(HEAD_ROWS - 1));
+    frame.render_widget(dim(view.opening.unwrap_or_default().into()), row(HEAD_ROWS - 1));
 
     let body = Rect { y: area.y + HEAD_ROWS, height: area.height - HEAD_ROWS, ..area };
     if let Some(open) = view.menu.as_ref().filter(|menu| menu.kind != MenuKind::Help) {
-        return menu(frame, body, open, app.profile, places);
+        // In the smallest window, the main menu needs the players' rows too.
+        let room = if open.items.len() < body.height.into() { body } else { area };
+        frame.render_widget(Clear, room);
+        frame.render_widget(Block::new().style(theme::PLAIN), room);
+        return menu(frame, room, open, app.profile, places);
     }
     let foot = area.height - FOOT_ROWS;
-    moves(frame, Rect { height: body.height - FOOT_ROWS, ..body }, view, app.profile, places);
+    let graph_rows = if view.review.is_some() { GRAPH_ROWS } else { 0 };
+    let list = Rect { height: body.height - FOOT_ROWS - graph_rows, ..body };
+    moves(frame, list, view, app.profile, places);
+    graph(frame, Rect { y: list.bottom(), height: graph_rows, ..body }, view, places);
     frame.render_widget(rule(), row(foot));
     let message = Paragraph::new(harmless(&message(app, view))).wrap(Wrap { trim: true });
     frame.render_widget(message.style(theme::ACCENT), Rect { height: 3, ..row(foot + 1) });
@@ -74,7 +83,14 @@ fn sides(frame: &mut Frame, row: Rect, left: Span, right: Span) {
 }
 
 fn message(app: &App, view: &View) -> String {
+    let last = view.played.checked_sub(1).map(|index| &view.moves[index]);
+    if let Some(review) = view.review.filter(|review| review.shares.len() < review.length) {
+        return format!("Reviewing: {} of {}", review.shares.len(), review.length);
+    } else if let Some(MoveView { san, mistake: Some((sign, better)), .. }) = last {
+        return format!("{san}{sign} Better was {better}");
+    }
     let state = match view.result {
+        _ if view.is_analysing && !app.line.is_empty() => app.line.clone(),
         Some(result) if view.message.is_empty() => format!("The result was {result}"),
         None if view.paused => "Paused: Space lets Ferric move".into(),
         _ => view.message.clone(),
@@ -115,28 +131,39 @@ fn moves(frame: &mut Frame, area: Rect, view: &View, profile: Profile, places: &
                 std::cmp::Ordering::Equal => theme::ACCENT.bold(),
                 std::cmp::Ordering::Greater => theme::DIM,
             };
-            frame.render_widget(Span::styled(entry.san, style), cell);
+            let sign = Span::styled(entry.mistake.unwrap_or_default().0, theme::ERROR);
+            frame.render_widget(Line::from(vec![Span::styled(entry.san, style), sign]), cell);
             places.0.push((cell, Target::Ply(plies)));
         }
     }
 }
 
+/// White's chances through the game. A click goes to that move.
+fn graph(frame: &mut Frame, area: Rect, view: &View, places: &mut Places) {
+    let Some(review) = view.review else { return };
+    let ply = |column: u16| usize::from(column) * (review.length - 1) / usize::from(area.width - 1);
+    let shares =
+        (0..area.width).map(|column| review.shares.get(ply(column)).map(|&it| u64::from(it)));
+    frame.render_widget(Sparkline::default().data(shares).max(100).style(theme::RAISED), area);
+    for column in 0..area.width {
+        places.0.push((Rect { x: area.x + column, width: 1, ..area }, Target::Ply(ply(column))));
+    }
+}
+
 fn menu(frame: &mut Frame, area: Rect, menu: &MenuView, profile: Profile, places: &mut Places) {
     let row = |index: u8| Rect { y: area.y + u16::from(index), height: 1, ..area };
-    let unit = if profile == Profile::Retro { "  time on a C64" } else { "  time a move" };
+    let unit = if profile == Profile::Retro { "  Elo, C64 time" } else { "  time a move" };
     let unit = if menu.kind == MenuKind::Levels { unit } else { "" };
     let title = Span::styled(&menu.title, theme::ACCENT.bold());
     frame.render_widget(Line::from(vec![title, dim(unit.into())]), row(0));
-    // In the smallest window, the main menu needs its title's row too.
-    let top = u8::from(menu.items.len() < area.height.into());
     for (index, item) in (0..).zip(&menu.items) {
         let is_selected = index == menu.selected;
         let key = format!(" {} ", item.key.to_ascii_lowercase());
         let key = Span::styled(key, if is_selected { theme::SELECTED } else { theme::ACCENT });
         let line = Line::from(vec![key, item.label.as_str().into()]);
         let style = if is_selected { theme::SELECTED } else { Style::new() };
-        frame.render_widget(line.style(style), row(top + index));
-        places.0.push((row(top + index), Target::Item(index)));
+        frame.render_widget(line.style(style), row(1 + index));
+        places.0.push((row(1 + index), Target::Item(index)));
     }
 }
 

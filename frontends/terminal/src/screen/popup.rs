@@ -19,7 +19,7 @@ Or point with the arrows, and press Return on each square.
 
 Space makes Ferric move now. The retro engine's moves show how long a C64 would have thought.
 
-, and . step through the game, as does the wheel. Home and End go to its ends.
+, and . step through the game, as does the wheel. Home and End go to its ends. ! reviews it. Tab brings back an earlier game.
 
 Paste a FEN or a PGN to load it.
 

@@ -17,12 +17,12 @@ pub(super) const RAISED: Style = Style::new().fg(WHITE).bg(Color::Indexed(237));
 pub(super) const ERROR: Style = Style::new().fg(Color::Indexed(210));
 
 /// A square's colour, given its mark.
-pub(super) fn square(mark: u8, is_light: bool) -> Color {
+pub(super) fn square(mark: u8, is_light: bool, palette: u8) -> Color {
     let (light, dark) = match mark {
         mark::LAST_MOVE => (143, 101),
         mark::CHOSEN | mark::TARGET | mark::DEFENDER => (108, 65),
         mark::CHECK | mark::ATTACKER => (167, 167),
-        _ => (180, 137),
+        _ => [(180, 137), (151, 71), (110, 67), (249, 244)][usize::from(palette)],
     };
     Color::Indexed(if is_light { light } else { dark })
 }

@@ -1,14 +1,17 @@
 //! Headless Chromium, spoken to over its DevTools pipe.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::page::{PATIENCE, Page};
+
 /// Chromium reads descriptor 3 and writes 4. As root it starts only without its sandbox.
 const LAUNCH: &str = r#"[ "$(id -u)" != 0 ] || set -- "$@" --no-sandbox
     exec "${FERRIC_CHROMIUM:-chromium}" "$@" 3<&0 4>&1 </dev/null >&2"#;
@@ -23,12 +26,15 @@ pub struct Chromium {
     calls: u32,
     /// All that the page has reported unasked.
     pub events: Vec<Value>,
-    pub folder: TempDir,
+    pub folder: Rc<TempDir>,
 }
 
 impl Chromium {
     pub fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::start_in(Rc::new(tempfile::tempdir().unwrap()))
+    }
+
+    fn start_in(folder: Rc<TempDir>) -> Self {
         let mut shell = Command::new("sh");
         shell.args(["-c", LAUNCH, "sh"]).args(FLAGS.split(' '));
         shell.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
@@ -43,13 +49,37 @@ impl Chromium {
         });
 
         let mut browser = Self { child, messages, session: None, calls: 0, events: vec![], folder };
-        let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-        let attach = json!({ "targetId": target["targetId"], "flatten": true });
-        browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
-        for domain in ["Page", "Network", "Runtime", "Log"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
+        browser.new_tab();
         browser
+    }
+
+    /// Opens a tab, and speaks to that. Gives what [`Chromium::swap_tab`] takes to go back.
+    pub fn new_tab(&mut self) -> Option<Value> {
+        let before = self.session.take();
+        let target =
+            self.call("Target.createTarget", json!({ "url": "about:blank", "newWindow": true }));
+        let attach = json!({ "targetId": target["targetId"], "flatten": true });
+        self.session = Some(self.call("Target.attachToTarget", attach)["sessionId"].take());
+        for domain in ["Page", "Network", "Runtime", "Log"] {
+            self.call(&format!("{domain}.enable"), json!({}));
+        }
+        self.screen(1280, 800);
+        before
+    }
+
+    pub fn swap_tab(&mut self, other: &mut Option<Value>) {
+        std::mem::swap(&mut self.session, other);
+    }
+
+    /// A small one is a phone's.
+    pub fn screen(&mut self, width: u32, height: u32) {
+        let is_phone = width.min(height) < 500;
+        let screen = json!({
+            "width": width, "height": height, "deviceScaleFactor": 1 + u8::from(is_phone), "mobile": is_phone,
+        });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone }));
+        self.wait("innerWidth == document.documentElement.scrollWidth && innerWidth", width);
     }
 
     #[track_caller]
@@ -74,54 +104,15 @@ impl Chromium {
         }
     }
 
-    /// The value of some JavaScript, or null if it throws.
-    pub fn value(&mut self, script: &str) -> Value {
-        let mut reply =
-            self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true }));
-        reply["result"]["value"].take()
-    }
-
-    #[track_caller]
-    pub fn wait(&mut self, script: &str, expected: impl Into<Value>) {
-        let (began, expected) = (Instant::now(), expected.into());
-        while self.value(script) != expected && began.elapsed() < PATIENCE / 2 {
-            std::thread::sleep(Duration::from_millis(40));
-        }
-        assert_eq!(self.value(script), expected, "{script}");
-    }
-
-    pub fn reload(&mut self) {
+    /// Calls a method that loads a page, and waits until that has.
+    pub fn navigate(&mut self, method: &str, parameters: Value) {
         let loads =
             |it: &Self| it.events.iter().filter(|it| it["method"] == "Page.loadEventFired").count();
-        let (began, before) = (Instant::now(), loads(self));
-        self.call("Page.reload", json!({}));
-        while loads(self) == before && began.elapsed() < PATIENCE {
-            self.events.extend(self.messages.recv_timeout(PATIENCE));
+        let before = loads(self);
+        self.call(method, parameters);
+        while loads(self) == before {
+            self.events.push(self.messages.recv_timeout(PATIENCE).expect("the page did not load"));
         }
-    }
-
-    fn middle(&mut self, selector: &str) -> Value {
-        let middle = self.value(&format!(
-            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{ block: 'nearest' }});
-                const {{ x, y, width, height }} = it.getBoundingClientRect();
-                [x + width / 2, y + height / 2] }}"
-        ));
-        assert!(middle.is_array(), "the page has no {selector}");
-        middle
-    }
-
-    /// The mouse goes down on one element and up on another.
-    pub fn drag(&mut self, from: &str, to: &str) {
-        let (from, to) = (self.middle(from), self.middle(to));
-        for (kind, at) in [("mousePressed", &from), ("mouseMoved", &to), ("mouseReleased", &to)] {
-            let event =
-                json!({ "type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1 });
-            self.call("Input.dispatchMouseEvent", event);
-        }
-    }
-
-    pub fn click(&mut self, selector: &str) {
-        self.drag(selector, selector);
     }
 
     pub fn tap(&mut self, selector: &str) {
@@ -133,8 +124,46 @@ impl Chromium {
         }
     }
 
-    /// Presses keys, named as in JavaScript, with spaces between them.
-    pub fn press(&mut self, keys: &str) {
+    fn quit(&mut self) {
+        // It ends when its pipe closes, and takes its helpers with it.
+        drop(self.child.stdin.take());
+        while self.messages.recv_timeout(Duration::from_secs(20)).is_ok() {}
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
+
+impl Page for Chromium {
+    fn value(&mut self, script: &str) -> Value {
+        let mut reply =
+            self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true }));
+        reply["result"]["value"].take()
+    }
+
+    fn open(&mut self, url: &str) {
+        self.navigate("Page.navigate", json!({ "url": url }));
+    }
+
+    fn close(&mut self) {
+        self.quit();
+        *self = Self::start_in(self.folder.clone());
+    }
+
+    fn drag_between(&mut self, from: Value, to: Value) {
+        for (kind, at) in [("mousePressed", &from), ("mouseMoved", &to), ("mouseReleased", &to)] {
+            let event =
+                json!({ "type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    fn downloads(&mut self) -> Option<&Path> {
+        let behaviour = json!({ "behavior": "allow", "downloadPath": self.folder.path() });
+        self.call("Page.setDownloadBehavior", behaviour);
+        Some(self.folder.path())
+    }
+
+    fn press(&mut self, keys: &str) {
         for key in keys.split(' ') {
             let text = if key == "Enter" {
                 "\r"
@@ -155,10 +184,6 @@ impl Chromium {
 
 impl Drop for Chromium {
     fn drop(&mut self) {
-        // It ends when its pipe closes, and takes its helpers with it.
-        drop(self.child.stdin.take());
-        while self.messages.recv_timeout(Duration::from_secs(5)).is_ok() {}
-        self.child.kill().ok();
-        self.child.wait().ok();
+        self.quit();
     }
 }
