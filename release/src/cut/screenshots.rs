@@ -22,6 +22,11 @@ pub fn path(machine: &str) -> String {
     format!("doc/screenshots/{machine}.png")
 }
 
+/// The name under which a machine's sheet of all its screens is kept.
+pub fn sheet(machine: &str) -> String {
+    format!("{machine}-screens")
+}
+
 /// Covers the picture, the game and the machine's front end, but not their tests.
 fn fingerprint(source: &Files, machine: &str) -> String {
     let folders = ["frontends/game/".to_owned(), format!("frontends/{machine}/")];
@@ -73,16 +78,15 @@ pub fn check(source: &Files) -> Result<()> {
     Ok(())
 }
 
-/// Boots every machine that has an emulator here, and keeps its picture. Returns the paths.
+/// Boots every machine that has an emulator here, and keeps its pictures. Returns the paths.
 pub fn update(checkout: &Checkout) -> Result<Vec<String>> {
     let machines = Description::all();
     let fresh = |machine: &str| checkout.root.join(format!("target/boot/{machine}.png"));
-    for picture in
-        machines.iter().map(|machine| fresh(&machine.id)).filter(|picture| picture.exists())
-    {
+    let names = machines.iter().flat_map(|machine| [machine.id.clone(), sheet(&machine.id)]);
+    for picture in names.map(|name| fresh(&name)).filter(|picture| picture.exists()) {
         std::fs::remove_file(picture)?;
     }
-    crate::command::show(checkout.tested_tool("rig").arg("boot"))?;
+    crate::command::show(checkout.tested_tool("rig").args(["boot", "--screens"]))?;
 
     let mut source = checkout.source()?;
     let mut record = Record { format: 1, ..read_record(&source)? };
@@ -92,6 +96,8 @@ pub fn update(checkout: &Checkout) -> Result<Vec<String>> {
         source.insert(name.clone(), picture.clone());
         record.machines.insert(machine.id.clone(), fingerprint(&source, &machine.id));
         taken.insert(name, picture);
+        let sheet = sheet(&machine.id);
+        taken.insert(path(&sheet), format::read_file(&fresh(&sheet))?);
     }
     taken.insert(RECORD.into(), format::to_json(&record)?);
     checkout.write(&taken)?;

@@ -1,6 +1,7 @@
 //! What the site, the release notes and the docs say of each machine, from its description.
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ferric_machine::{Description, File};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, html};
 use serde_json::{Value, json};
@@ -11,6 +12,10 @@ use crate::format::{Files, sha256};
 /// In a page of the docs, all between `<!-- NAME … -->` and `<!-- /NAME -->` is that template.
 const BLOCKS: [&str; 2] = ["downloads", "loading"];
 
+/// Browsers take this for the ending of a text file, and on a site that is opened from the disk they
+/// show such a file, whatever its link says. So its button carries the bytes.
+const TAKEN_FOR_TEXT: &str = ".po";
+
 /// The machines that have an image among `files`, with their downloads and any screenshot.
 pub fn machine_views(files: &Files) -> Vec<Value> {
     let download = |File { name, purpose, steps, .. }: &File| {
@@ -19,6 +24,7 @@ pub fn machine_views(files: &Files) -> Vec<Value> {
         Some(json!({
             "name": name, "purpose": inline_html(purpose), "steps": steps,
             "kb": bytes.len().div_ceil(1024), "sha256": sha256(bytes),
+            "base64": name.ends_with(TAKEN_FOR_TEXT).then(|| BASE64_STANDARD.encode(bytes)),
         }))
     };
     let view = |Description { id, name, needs, emulators, files: offered, .. }: &Description| {
@@ -52,6 +58,7 @@ pub fn with_machines(page: &str, text: &str, source: &Files) -> Result<String> {
         json!({
             "id": id, "name": name, "needs": needs, "emulators": emulators, "manual": manual.trim(),
             "screenshot": source.contains_key(&screenshots::path(id)),
+            "sheet": source.contains_key(&screenshots::path(&screenshots::sheet(id))),
             "files": files.iter().map(file).collect::<Vec<_>>(),
         })
     };
@@ -86,6 +93,14 @@ mod tests {
         }
         let error = fill("\n<!-- loading -->\n").unwrap_err();
         assert_eq!(error.to_string(), "a.md needs a closing <!-- /loading -->");
+    }
+
+    #[test]
+    fn only_a_file_that_browsers_take_for_text_is_carried_by_its_button() {
+        let files = ["po", "dsk"].map(|ending| (format!("ferric-apple2.{ending}"), b"disk".into()));
+        let views = machine_views(&files.into_iter().collect());
+        let carried = [0, 1].map(|file| &views[0]["downloads"][file]["base64"]);
+        assert_eq!(carried, [&json!("ZGlzaw=="), &Value::Null]);
     }
 
     #[test]

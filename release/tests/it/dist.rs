@@ -61,7 +61,8 @@ fn the_pages_show_the_figures_and_ask_nothing_of_other_hosts() {
         for link in page.split("href=\"").skip(1).chain(page.split("src=\"").skip(1)) {
             let link = link.split(['"', '#']).next().unwrap();
             assert!(
-                ["", "data:,"].contains(&link)
+                link.is_empty()
+                    || link.starts_with("data:")
                     || project.root.join("target/site").join(link).is_file(),
                 "{link}"
             );
