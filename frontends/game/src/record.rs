@@ -231,7 +231,7 @@ pub(crate) fn inspect(bytes: &[u8]) -> Slot {
 pub(crate) fn generation(save: &[u8], before: u16) -> u16 {
     match u16::from_le_bytes([save[field::GENERATION], save[field::SIDE] >> 1]) {
         // In version 1 the count wrapped, with its even numbers in the second slot.
-        0 if before == 255 => 257,
+        0 if before == 256 => 257,
         count => count + 1,
     }
 }

@@ -209,7 +209,7 @@ fn a_review_names_the_better_move_and_tab_brings_back_the_game_that_was_left() {
         .unwrap();
     let mut terminal = Terminal::start(folder.path(), &["a.pgn"]);
     terminal.see("Qxf7#").send("!,").see("Nf6?? Better was");
-    terminal.send("p1a2a3").see("Tab goes back").send("\t").see("Qxf7#");
+    terminal.send("p1a2a3").see("Another game").send("\t").see("Qxf7#");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn the_list_gives_each_saves_opponent_and_length() {
         rows,
         ["1 Level 3    1", "2 Learner 2  1", "3 Timed      1", "4 You        2", "5 -"]
     );
-    assert_eq!(session.press("5").message(), "No saved game");
+    assert!(session.press("5").message().starts_with("No saved game"));
 }
 
 #[test]

@@ -127,5 +127,5 @@ fn the_attack_display_has_a_legend_and_lights_an_outnumbered_piece() {
     let panel = session.press("e2e4d7d5xd").panel();
     assert!(panel.ends_with("d5  1 by White\n    1 by Black"), "{panel}");
     assert_eq!(marked(session.press("h"), ferric_game::mark::CHECK), "e4");
-    assert!(session.press("x").panel().ends_with("\n\nM Menu  ? Help"));
+    assert!(session.press("\x1bx").panel().ends_with("\n\nM Menu  ? Help"));
 }

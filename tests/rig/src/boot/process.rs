@@ -90,9 +90,14 @@ impl Process {
         ended.map(drop).map_err(|_| self.failure("did not end"))
     }
 
+    /// Passes over the output so far. A program whose output piles up unread is held up in the end.
+    pub fn skim(&mut self) {
+        self.running.take_unread().lines().for_each(|line| self.remember(line.to_owned()));
+    }
+
     /// An error that quotes the last of the output.
     pub fn failure(&mut self, what: impl Display) -> anyhow::Error {
-        self.running.take_unread().lines().for_each(|line| self.remember(line.to_owned()));
+        self.skim();
         anyhow!("{} {what}. It last said:\n{}", self.name, self.recent.make_contiguous().join("\n"))
     }
 

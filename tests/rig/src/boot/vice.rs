@@ -162,6 +162,7 @@ impl Emulator for Vice {
             let [low, high] = STEP.to_le_bytes();
             self.monitor.ask(monitor::ADVANCE, &[0, low, high])?;
             self.monitor.await_stop()?;
+            self.process.skim();
             frames -= u32::from(self.monitor.register(self.raster_register)? < line);
             if !self.held.is_empty() {
                 self.drive_port_b()?;
