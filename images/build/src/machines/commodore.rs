@@ -27,7 +27,7 @@ pub(super) fn c64_prg(workspace: &Workspace, program: &Program) -> Result<Vec<u8
 
 pub(super) fn d64(workspace: &Workspace, program: &Program) -> Result<Vec<u8>> {
     let (prg, root) = (c64_prg(workspace, program)?, workspace.root());
-    let source = Source::File(root.join("frontends/c64/loader.s"));
+    let source = Source::File(root.join("images/disk/unpack/c64_loader.s"));
     let config = Source::File(root.join("images/disk/unpack/unpack.cfg"));
     let loader = link_with(&[source], &config, &[("GAME_PAGES", prg.len() as u32 / 256)])?;
     Ok(ferric_disk::d64_with_loader(&loader.bytes, &prg)?)

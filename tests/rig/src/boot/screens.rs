@@ -49,12 +49,13 @@ pub(super) fn photograph(machine: &Machine, image: &Image, folder: &Path) -> Res
     }
     drop(emulator);
     let mut emulator = switch_on()?;
-    // The title is up for three seconds, and the board then takes most of one.
-    emulator.run(frames.saturating_sub(110))?;
-    let mut tiles = vec![both(&mut *emulator)?];
-
     // Xemu's screenshot switches it off, so each of its screens takes a start of its own.
     let restarts = machine.rig.rare_emulator;
+    // The title is up for three seconds, and the board then takes most of one. Xemu runs on while
+    // it is read, so there too few frames were counted.
+    emulator.run(frames.saturating_sub(if restarts { 40 } else { 110 }))?;
+    let mut tiles = vec![both(&mut *emulator)?];
+
     let mut player = Player::new(if restarts { switch_on()? } else { emulator }, probe)?;
     for (index, (keys, frames)) in STEPS.into_iter().enumerate() {
         if restarts && index != 0 {

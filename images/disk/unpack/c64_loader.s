@@ -7,7 +7,10 @@
 ; pulls CLK low, and the drive answers by letting DATA go. At each change of CLK the drive then puts
 ; the next bit on DATA. ATN stays high, so other drives on the bus take no part.
 
-.include "c64.inc"
+VIC_BORDER  = $D020
+VIC_PAPERS  = $D021
+COLOURS     = $D800
+CIA2_PORT_A = $DD00
 
 SETLFS = $FFBA
 SETNAM = $FFBD
