@@ -7,16 +7,17 @@ use crate::position::Packed;
 /// The ratings that [`Limits::elo`](crate::Limits::elo) can ask for.
 pub const ELO_RANGE: RangeInclusive<u16> = STEPS[0].0..=STEPS[STEPS.len() - 1].0;
 
-/// A rating, its nodes, and its blur in centipawns. Ratings between two steps mix them.
+/// A rating, its nodes for each line, and its blur in centipawns. Ratings between two steps mix them.
 ///
-/// The scale is Stockfish 15.1's `UCI_Elo`. `doc/desktop.md` says how far it has been measured.
-const STEPS: [(u16, i64, i64); 6] = [
-    (1350, 550, 245),
-    (1600, 1150, 115),
-    (1850, 2700, 55),
-    (2100, 35_000, 5),
-    (2350, 200_000, 0),
-    (2850, 2_000_000, 0),
+/// The scale is that of the strength report. `doc/desktop.md` says how well the steps fit it.
+const STEPS: [(u16, i64, i64); 7] = [
+    (1350, 350, 100),
+    (1600, 670, 56),
+    (1850, 1450, 44),
+    (2100, 3200, 30),
+    (2350, 10_000, 0),
+    (2600, 25_000, 0),
+    (2850, 65_000, 0),
 ];
 
 /// The moves that a blurred choice is made among.
@@ -24,7 +25,7 @@ const CANDIDATES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Handicap {
-    pub nodes: u64,
+    nodes_a_line: u64,
     blur: i64,
 }
 
@@ -38,13 +39,17 @@ impl Handicap {
         let root = |nodes: i64| (nodes << 16).isqrt();
         let mix = |low: i64, high: i64| low + (high - low) * part / whole;
         Self {
-            nodes: (mix(root(low.1), root(high.1)).pow(2) >> 16) as u64,
+            nodes_a_line: (mix(root(low.1), root(high.1)).pow(2) >> 16) as u64,
             blur: mix(low.2, high.2),
         }
     }
 
     pub fn lines(self) -> usize {
-        CANDIDATES
+        if self.blur == 0 { 1 } else { CANDIDATES }
+    }
+
+    pub fn nodes(self) -> u64 {
+        self.nodes_a_line * self.lines() as u64
     }
 
     /// What a move's score seems to gain. `dice` is the position's key and the seed.
@@ -64,7 +69,10 @@ mod tests {
     fn a_higher_rating_never_searches_less_or_errs_more() {
         for elo in 1000..3200 {
             let [lower, higher] = [elo, elo + 1].map(Handicap::new);
-            assert!(lower.nodes <= higher.nodes && lower.blur >= higher.blur, "{elo}");
+            assert!(
+                lower.nodes_a_line <= higher.nodes_a_line && lower.blur >= higher.blur,
+                "{elo}"
+            );
         }
     }
 }

@@ -16,65 +16,65 @@ macro_rules! knobs {
 
 knobs! {
     /// The first window's reach on each side.
-    Aspiration = 12 by 4,
+    Aspiration = 15 by 4,
     /// A node that stands this far above beta for each ply is not searched.
-    StandingSlope = 70 by 14,
-    StandingImproving = 60 by 20,
-    StandingUnthreatened = 20 by 15,
+    StandingSlope = 59 by 14,
+    StandingImproving = 23 by 20,
+    StandingUnthreatened = 23 by 15,
     /// A node this far below alpha goes to quiescence.
-    RazorBase = 100 by 50,
-    RazorSlope = 200 by 45,
+    RazorBase = 120 by 50,
+    RazorSlope = 175 by 45,
     /// A pass is tried from this far above beta, less `PassSlope` a ply.
-    PassBase = 70 by 35,
-    PassSlope = 12 by 5,
+    PassBase = 71 by 35,
+    PassSlope = 4 by 5,
     /// A pass is searched a ply less for each so much above beta.
-    PassLead = 160 by 40,
-    ProbCut = 180 by 35,
+    PassLead = 163 by 40,
+    ProbCut = 173 by 35,
     /// After a reduced move that left its side this much worse, the search is a ply shorter still.
-    Hindsight = 70 by 25,
-    ReductionBase = 768 by 170,
-    ReductionSlope = 108 by 16,
-    ReductionCuts = 1408 by 300,
-    ReductionWorse = 640 by 250,
-    ReductionCutoffs = 768 by 250,
-    ReductionHashCapture = 768 by 300,
-    ReductionPrincipal = 768 by 300,
-    ReductionCheck = 896 by 300,
-    ReductionCapture = 1024 by 300,
+    Hindsight = 58 by 25,
+    ReductionBase = 788 by 170,
+    ReductionSlope = 116 by 16,
+    ReductionCuts = 1431 by 300,
+    ReductionWorse = 636 by 250,
+    ReductionCutoffs = 896 by 250,
+    ReductionHashCapture = 717 by 300,
+    ReductionPrincipal = 594 by 300,
+    ReductionCheck = 994 by 300,
+    ReductionCapture = 706 by 300,
     /// What 1,024 of history takes off a reduction.
-    ReductionHistory = 90 by 22,
+    ReductionHistory = 122 by 22,
     /// The same for each centipawn by which the evaluation was corrected.
-    ReductionDoubt = 8 by 4,
+    ReductionDoubt = 7 by 4,
     /// A reduced move that beats alpha by this much is searched a ply deeper.
-    Deeper = 45 by 16,
+    Deeper = 46 by 16,
     /// Sixteenths of the quiet moves that a node tries, before those for its depth.
-    TriedBase = 56 by 16,
-    TriedSlope = 16 by 4,
+    TriedBase = 50 by 16,
+    TriedSlope = 18 by 4,
     /// What a quiet move may be hoped to gain.
-    HopeBase = 85 by 25,
-    HopeSlope = 75 by 18,
+    HopeBase = 65 by 25,
+    HopeSlope = 78 by 18,
     /// What a capture may be hoped to gain beyond its victim, for each ply.
-    CaptureHope = 170 by 45,
+    CaptureHope = 125 by 45,
     /// A quiet move with a history this far below 0 for each ply is not tried.
-    PoorHistory = 3800 by 1000,
+    PoorHistory = 2983 by 1000,
     /// What a move may lose by exchange.
     QuietStake = 20 by 6,
-    CaptureStake = 95 by 22,
+    CaptureStake = 90 by 22,
     /// What a capture in quiescence must leave to spare for it to be skipped as too small.
-    Delta = 130 by 35,
+    Delta = 111 by 35,
     /// What a cutoff adds to its move's history for each ply, and takes from those that failed.
-    Bonus = 260 by 60,
-    Malus = 260 by 60,
+    Bonus = 276 by 60,
+    Malus = 304 by 60,
     /// What a quiet move's history gains for each centipawn that it added to the evaluation.
-    Swing = 10 by 4,
+    Swing = 6 by 4,
     /// What a quiet move's rank gains by check, and by fleeing from a lesser piece.
-    RankCheck = 8000 by 3000,
-    RankEscape = 12000 by 4000,
+    RankCheck = 8889 by 3000,
+    RankEscape = 12492 by 4000,
     /// The weights of the corrections, in 8,192ths.
-    CorrectPawns = 22 by 6,
-    CorrectPieces = 10 by 4,
-    CorrectSides = 12 by 4,
-    CorrectMoves = 14 by 5,
+    CorrectPawns = 20 by 6,
+    CorrectPieces = 7 by 4,
+    CorrectSides = 13 by 4,
+    CorrectMoves = 17 by 5,
 }
 
 #[cfg(feature = "train")]

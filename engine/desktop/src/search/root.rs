@@ -35,7 +35,7 @@ impl Worker {
     /// Searches until a limit is reached or the job is stopped. A helper has no observer.
     pub fn think(&mut self, job: &Job, observer: Option<&mut dyn Observer>) -> Report {
         let handicap = job.limits.elo.map(Handicap::new);
-        let limits = [job.limits.nodes, handicap.map(|handicap| handicap.nodes)];
+        let limits = [job.limits.nodes, handicap.map(Handicap::nodes)];
         let node_limit = limits.into_iter().flatten().min().unwrap_or(u64::MAX).max(1);
         self.accumulators.enter(0, None);
         let mut search = Search {
@@ -66,7 +66,7 @@ impl Worker {
         let finished = search.deepen(&mut moves, lines);
         // Several lines stand or fall together, so an unfinished iteration changes none of them.
         let whole = finished.first().filter(|_| job.limits.lines > 1);
-        let chosen = handicap.and_then(|handicap| {
+        let chosen = handicap.filter(|handicap| handicap.lines() > 1).and_then(|handicap| {
             let dice = job.game.position.key ^ job.limits.seed << 32;
             let error = |root: &RootMove| {
                 let is_plain =
