@@ -57,6 +57,8 @@ impl Search<'_, '_> {
         };
         let mut hash_move = entry.map_or(Packed::NONE, |entry| entry.best);
 
+        // Any capture or escape of a bare king's may be the one that turns a loss into a draw.
+        let is_bare = position.board.colors(position.us()).len() == 1;
         let mut hope = None;
         if !position.in_check() {
             result.evaluation =
@@ -70,7 +72,7 @@ impl Search<'_, '_> {
                 return if is_decisive(beta) { result.score } else { result.score.midpoint(beta) };
             }
             alpha = alpha.max(result.score);
-            hope = Some(standing + knob(Knob::Delta));
+            hope = (!is_bare).then(|| standing + knob(Knob::Delta));
             if position.is_quiet(hash_move) {
                 hash_move = Packed::NONE;
             }
@@ -82,7 +84,7 @@ impl Search<'_, '_> {
         let mut tried = 0;
         loop {
             // In check, one escape is enough to show that this is not mate.
-            if result.score > -WON {
+            if result.score > -WON && !(is_bare && position.in_check()) {
                 picker.only_gains(0);
             }
             let Some(chosen) = picker.next(position, self.history) else { break };
