@@ -91,6 +91,20 @@ fn licence_texts(folder: &Path) -> Result<Vec<String>> {
     Ok(files.into_values().collect())
 }
 
+/// Those in the folders below, where a crate keeps other people's code that it builds.
+fn bundled_texts(folder: &Path) -> Result<Vec<String>> {
+    let mut texts = BTreeMap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            let path = entry.path();
+            texts
+                .insert(entry.file_name(), [licence_texts(&path)?, bundled_texts(&path)?].concat());
+        }
+    }
+    Ok(texts.into_values().flatten().collect())
+}
+
 /// For a crate that is published without its licence's text.
 fn credit(folder: &Path) -> Result<String> {
     let manifest = format::plain_text(&format::read_file(&folder.join("Cargo.toml"))?);
@@ -126,11 +140,12 @@ pub fn notices(
         if own.is_empty() {
             writeln!(page, "  {}", credit(folder)?)?;
         }
-        for text in own {
+        for text in [own, bundled_texts(folder)?].concat() {
             match texts
                 .iter_mut()
                 .find(|(known, _)| known.split_whitespace().eq(text.split_whitespace()))
             {
+                Some((_, names)) if names.contains(&name) => {}
                 Some((_, names)) => names.push(name.clone()),
                 None => texts.push((text, vec![name.clone()])),
             }

@@ -104,7 +104,12 @@ fn each_zip_has_notices_and_a_readme_and_the_release_a_bill_of_materials() {
         let notices = member(zip, "THIRD-PARTY-NOTICES.txt");
         assert_says(
             &notices,
-            &["lib 2.0.0: MIT OR Zlib", "Copyright the library's author", runtime],
+            &[
+                "lib 2.0.0: MIT OR Zlib",
+                "the library's author",
+                "the bundled code's author",
+                runtime,
+            ],
         );
         assert_eq!(notices.contains("GNU C Library"), zip == linux);
     }

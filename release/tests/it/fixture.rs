@@ -99,6 +99,7 @@ impl Project {
             "#\n[[package]]\nname = 'lib'\nversion = '2.0.0'\nchecksum = 'c0ffee'\n",
         );
         project.write("vendor/lib/LICENSE", "Copyright the library's author");
+        project.write("vendor/lib/c/inner/LICENSE", "Copyright the bundled code's author");
         project.write("engine/weights", "weights");
         project.write("engine/elo", "34.9");
         project.set_version("1.0.0");
