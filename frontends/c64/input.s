@@ -1,22 +1,15 @@
-; The interrupt, fifty times a second: it keeps time, and queues presses of keys and joysticks.
+; The interrupt, fifty times a second: it keeps time, and reads the keyboard and the joysticks.
 
 .include "c64.inc"
-.export start_input, interrupt, ignore_interrupt, c64_key, c64_ticks, c64_tenths
+.export start_input, interrupt, ignore_interrupt
 
-; The codes of ferric_game::key.
-LEFT   = 1
-RIGHT  = 2
-UP     = 3
-DOWN   = 4
-SELECT = 13
-BACK   = 27
-
-QUEUE_LENGTH = 16
 STICK        = 8                ; the joysticks are a ninth line of the matrix
-REPEAT_DELAY = 18               ; in ticks
-REPEAT_RATE  = 5
+LINES        = STICK + 1
+ADJUSTS_KEYS = 1
 
 .segment "STARTUP"
+.include "../kit/keys.inc"
+
 start_input:
         ldx #$FF
         stx CIA1_OUTPUTS_A
@@ -30,13 +23,8 @@ interrupt:
         pha
         show WITH_IO
         lda CIA1_INTERRUPTS
-        inc c64_ticks
-        dec ticks_left
-        bne :+
-        lda #5
-        sta ticks_left
-        inc c64_tenths
-:       lda #0                  ; with every line low, any key or the stick in port 1 shows
+        count_tick 5
+        lda #0                  ; with every line low, any key or the stick in port 1 shows
         sta CIA1_PORT_A
         lda CIA1_PORT_B
         pha
@@ -70,7 +58,7 @@ scan:   lda CIA1_PORT_A
         ldx #STICK
         jsr note_line
         lda was_busy
-        bne @repeat             ; a joystick shares the keyboard's wires, and would type
+        bne repeat              ; a joystick shares the keyboard's wires, and would type
         ldx #7
 @line:  lda line_masks,x
         sta CIA1_PORT_A
@@ -84,108 +72,26 @@ scan:   lda CIA1_PORT_A
         and CIA1_PORT_B
         eor #$FF
         and #$1F
-        bne @busy
-        ldx #7
-@note:  lda now,x
-        jsr note_line
-        lda now,x
-        ora was_busy
-        sta was_busy
-        dex
-        bpl @note
-
-@repeat:
-        ldx last_line           ; a direction that stays down repeats
-        lda down,x
-        and last_bit
-        beq @done
-        dec repeat_in
-        bne @done
-        lda #REPEAT_RATE
-        sta repeat_in
-        lda queue_in
-        cmp queue_out
-        bne @done
-        lda last_key
-        cmp #DOWN + 1
-        bcc enqueue
-@done:  rts
-@busy:  sta was_busy
+        bne busy
+        note_keyboard
+repeat: jmp repeat_key
+busy:   sta was_busy
         rts
 
-; A holds the closed switches of line X. Queues those that were open last time. Keeps X.
-note_line:
-        tay
-        eor down,x
-        sta fresh
-        tya
-        sta down,x
-        and fresh
-        beq @done
-        sta fresh
-        txa
-        asl a
-        asl a
-        asl a
-        tay
-        lda #1
-@bit:   bit fresh
-        beq @next
-        pha
-        lda codes,y
-        beq @mute
-        jsr press
-        pla
-        sta last_bit
-        pha
-@mute:  pla
-@next:  iny
-        asl a
-        bne @bit
-@done:  rts
-
-; Queues the key A, of line X. Keeps X and Y.
-press:  stx last_line
-        sta last_key
-        cpx #0                  ; with Shift, the two cursor keys go the other way
-        bne @queue
+; With Shift, the two cursor keys go the other way.
+adjust_key:
+        cpx #0
+        bne @done
         cmp #DOWN + 1
-        bcs @queue
+        bcs @done
         lda now+1
         and #$80
         bne @shift
         lda now+6
         and #$10
-        beq @queue
+        beq @done
 @shift: dec last_key
-@queue: lda #REPEAT_DELAY
-        sta repeat_in
-enqueue:
-        ldx queue_in
-        lda last_key
-        sta queue,x
-        inx
-        txa
-        and #QUEUE_LENGTH - 1
-        cmp queue_out
-        beq :+
-        sta queue_in
-:       ldx last_line
-        rts
-
-; The oldest key in the queue, or 0.
-c64_key:
-        lda #0
-        ldx queue_out
-        cpx queue_in
-        beq :+
-        ldy queue,x
-        inx
-        txa
-        and #QUEUE_LENGTH - 1
-        sta queue_out
-        tya
-:       rts
+@done:  rts
 
 line_masks:
         .byte $FE, $FD, $FB, $F7, $EF, $DF, $BF, $7F
@@ -198,20 +104,3 @@ codes:  .byte BACK, SELECT, RIGHT, 0, '?', 0, 0, DOWN
         .byte 0, "*;", 0, 0, '=', 0, '/'
         .byte '1', BACK, 0, "2 ", 0, 'Q', BACK
         .byte UP, DOWN, LEFT, RIGHT, SELECT
-
-; The interrupt runs before Rust clears its statics, so these are loaded, not reserved.
-.segment "STATE"
-c64_ticks:  .byte 0
-c64_tenths: .byte 0
-ticks_left: .byte 5
-was_busy:   .byte 1             ; whether anything was down at the last scan
-now:        .res 8, 0           ; the keyboard, as this scan found it
-down:       .res STICK + 1, $FF ; what is down at the start, like RUN's Return, is no press
-fresh:      .byte 0
-last_line:  .byte 0
-last_bit:   .byte 0
-last_key:   .byte 0
-repeat_in:  .byte 0
-queue_in:   .byte 0
-queue_out:  .byte 0
-queue:      .res QUEUE_LENGTH, 0

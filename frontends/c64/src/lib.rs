@@ -1,40 +1,21 @@
 //! Ferric on the Commodore 64.
 #![no_std]
 
-mod glyphs;
 mod screen;
 
 use ferric_game::{Disk, Ink, Look, Platform, SaveBuffer, Sound};
+use ferric_kit::cells::Cells;
+use ferric_kit::{dos, keys};
+use screen::Vic;
 
 unsafe extern "C" {
     safe fn c64_clear();
-    safe fn c64_key() -> u8;
     safe fn c64_tone(pitch: u8, waveform: u8, decay: u8);
-    fn c64_transfer(task: u8, slot: u8, buffer: *mut u8) -> u8;
     safe fn c64_quit();
-    static c64_ticks: u8;
-    static c64_tenths: u8;
-}
-
-/// The task of the transfer that follows reading and writing.
-const PEEK: u8 = 2;
-
-#[inline(never)]
-fn transfer(task: u8, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-    // SAFETY: the routine touches the buffer's first `SAVE_BYTES` and no more.
-    match unsafe { c64_transfer(task, slot, buffer.as_mut_ptr()) } {
-        ..=0x19 => Disk::Done,
-        0x26 => Disk::Protected,
-        0x62 => Disk::Empty,
-        0x67 | 0x72 => Disk::Full,
-        0x21 | 0x74 => Disk::Missing,
-        _ => Disk::Failed,
-    }
 }
 
 /// The machine.
 pub struct C64 {
-    tenths_seen: u8,
     palette: u8,
 }
 
@@ -42,7 +23,7 @@ impl C64 {
     /// The machine at power-on.
     #[allow(clippy::new_without_default)]
     pub const fn new() -> Self {
-        C64 { tenths_seen: 0, palette: 0 }
+        C64 { palette: 0 }
     }
 }
 
@@ -59,15 +40,15 @@ impl Platform for C64 {
     }
 
     fn put(&mut self, column: u8, row: u8, ascii: u8, ink: Ink) {
-        screen::put(column, row, ascii, ink);
+        Vic::put(column, row, ascii, ink);
     }
 
     fn frame(&mut self, flipped: bool) {
-        screen::frame(flipped);
+        Vic::frame(flipped);
     }
 
     fn square(&mut self, place: u8, look: Look, tally: u8) {
-        screen::square(place, look, tally, self.palette);
+        Vic::square(place, look, tally, self.palette);
     }
 
     fn set_palette(&mut self, palette: u8) {
@@ -75,18 +56,15 @@ impl Platform for C64 {
     }
 
     fn key(&mut self) -> u8 {
-        c64_key()
+        keys::key()
     }
 
     fn tenths(&mut self, _searching: bool) -> u8 {
-        // SAFETY: the interrupt changes this byte whole.
-        let now = unsafe { (&raw const c64_tenths).read_volatile() };
-        now.wrapping_sub(core::mem::replace(&mut self.tenths_seen, now))
+        keys::tenths()
     }
 
     fn random(&mut self) -> u8 {
-        // SAFETY: the interrupt changes this byte whole.
-        unsafe { (&raw const c64_ticks).read_volatile() }
+        keys::random()
     }
 
     #[inline(never)]
@@ -111,11 +89,11 @@ impl Platform for C64 {
     }
 
     fn peek(&mut self, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-        transfer(PEEK, slot, buffer)
+        dos::transfer(dos::PEEK, slot, buffer)
     }
 
     fn transfer(&mut self, write: bool, slot: u8, buffer: &mut SaveBuffer) -> Disk {
-        transfer(write.into(), slot, buffer)
+        dos::transfer(write.into(), slot, buffer)
     }
 
     fn quit(&mut self) {

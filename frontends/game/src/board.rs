@@ -77,7 +77,7 @@ impl<P: Platform> Table<P> {
 
     /// Turns a square into its place on the screen, or back.
     #[inline(never)]
-    fn place(&self, square: u8) -> u8 {
+    pub(crate) fn place(&self, square: u8) -> u8 {
         square ^ UPRIGHT ^ self.record.0[field::FLIP]
     }
 

@@ -24,6 +24,8 @@ impl<P: Platform> Game<P> {
         } else if menu == Menu::HELP {
             table.menu = Menu::CLOSED;
             table.wipe();
+        } else if P::HAS_POINTER && key >= key::SQUARE {
+            self.click(key);
         } else if menu == Menu::CLOSED {
             self.obey_on_board(key);
         } else if table.steer_menu(key) {
@@ -49,13 +51,13 @@ impl<P: Platform> Game<P> {
     }
 
     #[inline(never)]
-    fn open_main_menu(&mut self) {
+    pub(crate) fn open_main_menu(&mut self) {
         self.table.open(if self.table.setting_up { Menu::PIECES } else { Menu::MAIN });
     }
 
     /// Acts on the cursor's square. A square that was pointed at, not `typed`, can open the menu.
     #[inline(never)]
-    fn select(&mut self, typed: bool) {
+    pub(crate) fn select(&mut self, typed: bool) {
         let table = &mut self.table;
         let (chosen, cursor) = (table.chosen, table.cursor);
         if table.may_move() {
@@ -86,7 +88,7 @@ impl<P: Platform> Game<P> {
 
     /// Carries out the item under the bar of a menu that has just closed.
     #[cfg_attr(target_arch = "avr", unsafe(link_section = "cold.commands"), inline(never))]
-    fn pick(&mut self, menu: Menu, by_bar: bool) {
+    pub(crate) fn pick(&mut self, menu: Menu, by_bar: bool) {
         let table = &mut self.table;
         let item = table.item;
         match menu {

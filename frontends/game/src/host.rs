@@ -63,6 +63,7 @@ impl Host {
 impl Platform for Host {
     const KILOHERTZ: u32 = 1000;
     const NAMES_OPENINGS: bool = true;
+    const HAS_POINTER: bool = true;
 
     fn clear(&mut self) {
         self.text = [[b' '; COLUMNS as usize]; ROWS as usize];

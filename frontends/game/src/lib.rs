@@ -29,6 +29,7 @@ mod pace;
 mod panel;
 mod platform;
 mod play;
+mod pointer;
 pub mod probe;
 mod problem;
 mod rating;

@@ -30,6 +30,12 @@ pub mod key {
     pub const SELECT: u8 = 13;
     /// Escape, Run/Stop or Delete.
     pub const BACK: u8 = 27;
+    /// Plus a place, a click on that square. See [`Platform::HAS_POINTER`](crate::Platform).
+    #[doc(hidden)]
+    pub const SQUARE: u8 = 0x80;
+    /// Plus a row, a click on that row of the panel.
+    #[doc(hidden)]
+    pub const ROW: u8 = 0xC0;
 }
 
 /// How text is coloured. A screen without colour needs only `Selected`, as inverse video.
@@ -145,6 +151,10 @@ pub trait Platform {
     /// Whether [`Platform::tenths`] can be waited on: for the title, and for a piece to travel.
     #[doc(hidden)]
     const IS_ANIMATED: bool = false;
+
+    /// Whether [`Platform::key`] also gives clicks.
+    #[doc(hidden)]
+    const HAS_POINTER: bool = false;
 
     /// Whether there is memory for the openings' names.
     #[doc(hidden)]

@@ -158,7 +158,7 @@ impl<P: Platform> Observer for Table<P> {
                 }
             } else if key == b'V' {
                 self.turn_round();
-            } else if key != key::NONE && is_command(key) {
+            } else if key != key::NONE && (is_command(key) || P::HAS_POINTER && is_on_panel(key)) {
                 self.pending_key = key;
             }
         }
@@ -195,6 +195,10 @@ impl<P: Platform> Observer for Table<P> {
 
 fn is_command(key: u8) -> bool {
     key == key::BACK || key == b'M' || is_main_key(key)
+}
+
+fn is_on_panel(key: u8) -> bool {
+    (key::ROW..key::ROW + crate::ROWS).contains(&key)
 }
 
 impl<P: Platform> Table<P> {

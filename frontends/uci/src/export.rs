@@ -1,15 +1,12 @@
 //! `ferric export`: the game that was saved on a disk image, as PGN.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use ferric_core::Engine;
+use ferric_disk::store::Store;
 use ferric_game::saved::SavedGame;
 use ferric_pgn::{Entry, Sheet, san};
-
-/// No more than a ProDOS volume can hold is read, so a device or a huge file cannot fill memory.
-pub(crate) const LARGEST_IMAGE: usize = 33 << 20;
 
 /// What to print of a disk's saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +20,7 @@ pub(crate) enum Saves {
     List,
 }
 
-/// The newest sound save on a disk image, as PGN.
+/// The newest sound save on a disk image, or in a folder, as PGN.
 pub fn export(image: &Path) -> Result<String> {
     export_saves(image, Saves::Newest)
 }
@@ -31,9 +28,9 @@ pub fn export(image: &Path) -> Result<String> {
 /// Sound saves on a disk image.
 pub(crate) fn export_saves(image: &Path, wanted: Saves) -> Result<String> {
     let read = || -> Result<String> {
-        let bytes = read_at_most(image, LARGEST_IMAGE)?;
-        let games = SavedGame::all(&ferric_disk::save_slots(&bytes)?)?;
-        if games[0].other_is_damaged || ferric_disk::all_slots(&bytes)?.contains(&None) {
+        let store = Store::open(image)?;
+        let games = SavedGame::all(&store.saves()?)?;
+        if games[0].other_is_damaged || store.slots()?.contains(&None) {
             eprintln!("warning: {}: one save is damaged, and may be the newest", image.display());
         }
         match wanted {
@@ -43,12 +40,6 @@ pub(crate) fn export_saves(image: &Path, wanted: Saves) -> Result<String> {
         }
     };
     read().with_context(|| format!("cannot export {}", image.display()))
-}
-
-pub(crate) fn read_at_most(path: &Path, most: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn line((number, game): (u8, &SavedGame)) -> String {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use ferric_core::{Engine, Limits, Position};
 use ferric_pgn::Games;
 
-use crate::export::read_at_most;
+use ferric_disk::store::read_at_most;
 use crate::printer::Printer;
 
 const USAGE: &str = "the form is `genfens N seed S book None`, or `book FILE.epd`";

@@ -4,17 +4,16 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use ferric_disk::store::{Store, read_at_most};
 use ferric_game::saved::{new_save, order};
 use ferric_pgn::{Games, Sheet};
-
-use crate::export::{LARGEST_IMAGE, read_at_most};
 
 /// What to import, and where to.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Import {
     /// A file of PGN games, or of FEN positions
     file: PathBuf,
-    /// A .d64, .d81, .po, .dsk or .atr of Ferric's. It is changed in place.
+    /// A disk image of Ferric's, or the game's folder on an SD card. It is changed in place.
     image: PathBuf,
     /// Which game or position of the file, counted from 1
     #[arg(long, value_name = "N")]
@@ -44,17 +43,15 @@ impl Import {
     }
 
     fn write(&self, sheet: Sheet) -> Result<()> {
-        let image = read_at_most(&self.image, LARGEST_IMAGE)?;
-        ensure!(image.len() < LARGEST_IMAGE, "the image is larger than any of Ferric's disks");
-        let slots = ferric_disk::all_slots(&image)?;
+        let store = Store::open(&self.image)?;
+        let slots = store.slots()?;
         let free = slots.iter().position(|slot| slot.as_ref().is_some_and(Vec::is_empty));
         let slots = Vec::from_iter(slots.into_iter().map(Option::unwrap_or_default));
         let oldest = || order(&slots).pop().or(Some(0)).filter(|_| self.replace);
         let slot = free.or_else(oldest).context(
             "the disk has no free slot; keep its saves with `ferric export --all`, and add --replace",
         )?;
-        let image = ferric_disk::with_save(&image, slot, &new_save(sheet, &slots)?)?;
-        Ok(ferric_disk::write_atomically(&self.image, image)?)
+        Ok(store.write(slot, &new_save(sheet, &slots)?)?)
     }
 }
 
@@ -106,6 +103,22 @@ mod tests {
             assert!(list.ends_with("8: Player v Ferric, level 3, 0 plies, *\n"), "{list}");
             assert!(export(&image).unwrap().ends_with("1. f4 *\n\n"));
         }
+    }
+
+    #[test]
+    fn a_folder_takes_saves_only_beside_the_game_and_its_names_have_no_case() {
+        let root = tempfile::tempdir().unwrap();
+        let card = root.path().join("card");
+        fs::create_dir(&card).unwrap();
+        assert!(import(&card, "1. e4 *", 0, false).unwrap_err().contains("neither"));
+        fs::write(card.join("ferric-x16.prg"), []).unwrap();
+        assert!(format!("{:#}", export(&card).unwrap_err()).contains("no saved game"));
+        import(&card, "1. e4 *", 0, false).unwrap();
+        fs::rename(card.join("FERRIC.SAV0"), card.join("ferric.sav0")).unwrap();
+        import(&card, "1. d4 *", 0, false).unwrap();
+        assert!(export(&card).unwrap().ends_with("1. d4 *\n\n"));
+        assert!(export_saves(&card, Saves::All).unwrap().ends_with("1. e4 *\n\n"));
+        assert!(export(&card.join("FERRIC.SAV1")).unwrap().ends_with("1. d4 *\n\n"));
     }
 
     #[test]

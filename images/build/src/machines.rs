@@ -3,6 +3,10 @@
 mod apple2;
 mod atari;
 mod commodore;
+/// The `tools/pack.rs` of each machine's folder.
+mod own {
+    include!(concat!(env!("OUT_DIR"), "/own_pack.rs"));
+}
 
 use anyhow::{Context, Result};
 use ferric_machine::Description;
@@ -56,8 +60,11 @@ const SIMULATOR: Machine = Machine {
 
 type Pack = fn(&Workspace, &Program) -> Result<Vec<u8>>;
 
-/// The writers of files, by the names that descriptions use.
-const FORMATS: &[(&str, Pack)] = &[
+/// Writers of files, by the names that descriptions use.
+type Parts = &'static [(&'static str, Pack)];
+
+/// Those that any machine may name.
+const FORMATS: Parts = &[
     ("apple2-dsk", apple2::dsk),
     ("apple2-po", apple2::po),
     ("atari-atr", atari::atr),
@@ -68,16 +75,29 @@ const FORMATS: &[(&str, Pack)] = &[
     ("mega65-prg", commodore::mega65_prg),
 ];
 
-const fn packer(format: &str) -> Option<Pack> {
-    let mut rows = FORMATS;
-    while let [(name, pack), rest @ ..] = rows {
+const fn packer(machine: &str, format: &str) -> Option<Pack> {
+    match find(own::ALL, machine) {
+        Some(own) if find(own, format).is_some() => find(own, format),
+        _ => find(FORMATS, format),
+    }
+}
+
+const fn find<T: Copy>(mut rows: &[(&str, T)], wanted: &str) -> Option<T> {
+    while let [(name, found), rest @ ..] = rows {
         // `==` cannot compare texts in a constant.
-        if name.eq_ignore_ascii_case(format) {
-            return Some(*pack);
+        if name.eq_ignore_ascii_case(wanted) {
+            return Some(*found);
         }
         rows = rest;
     }
     None
+}
+
+/// The book, as 128 pages of 512 bytes.
+fn book() -> Vec<u8> {
+    let mut pages = vec![[0; 512]; 128];
+    ferric_core::Engine::new().write_book(&mut pages);
+    pages.concat()
 }
 
 /// For a format whose header the linker configuration writes.

@@ -8,6 +8,13 @@ mod commodore;
 mod container;
 mod pack;
 mod prodos;
+#[doc(hidden)]
+pub mod store;
+/// The `tools/disk.rs` of each machine's folder.
+#[doc(hidden)]
+pub mod own {
+    include!(concat!(env!("OUT_DIR"), "/own_disk.rs"));
+}
 
 pub use atari::{atr, xex};
 pub use commodore::{d64, d81, packed_prg};
@@ -21,6 +28,24 @@ pub use {atari::xex_in_stages, commodore::d64_with_loader, prodos::prodos_volume
 const SLOTS: usize = 8;
 /// The room in each.
 const SLOT_BYTES: usize = 1536;
+
+/// A kind of disk. Both functions give `None` for an image of another kind.
+struct Parts {
+    slots: fn(&[u8]) -> Option<Slots>,
+    with_save: fn(&[u8], usize, &[u8]) -> Option<Changed>,
+}
+
+type Changed = Result<Vec<u8>, Error>;
+
+/// The kinds, in the order in which they are tried.
+fn kinds() -> impl Iterator<Item = &'static Parts> {
+    const SHARED: &[Parts] = &[
+        Parts { slots: atari::slots, with_save: atari::with_save },
+        Parts { slots: commodore::slots, with_save: commodore::with_save },
+        Parts { slots: prodos::slots, with_save: prodos::with_save },
+    ];
+    own::ALL.iter().map(|(_, parts)| parts).chain(SHARED)
+}
 
 /// Why an image could not be written or read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -92,18 +117,14 @@ pub fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Result<Vec<u8>, Erro
     fit("the save", save.len(), commodore::SAVE_BYTES)?;
     let range = container::sectors_in(image)?;
     let sectors = &image[range.clone()];
-    let changed = (atari::with_save(sectors, slot, save))
-        .or_else(|| commodore::with_save(sectors, slot, save))
-        .or_else(|| prodos::with_save(sectors, slot, save))
+    let changed = (kinds().find_map(|kind| (kind.with_save)(sectors, slot, save)))
         .ok_or(Error::UnknownImage)??;
     Ok([&image[..range.start], &changed, &image[range.end..]].concat())
 }
 
 fn read_slots(image: &[u8]) -> Slots {
     let sectors = &image[container::sectors_in(image)?];
-    atari::slots(sectors)
-        .or_else(|| commodore::slots(sectors))
-        .or_else(|| prodos::slots(sectors))
+    (kinds().find_map(|kind| (kind.slots)(sectors)))
         .or_else(|| loose_slots(sectors))
         .ok_or(Error::UnknownImage)?
 }

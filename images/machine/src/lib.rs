@@ -83,10 +83,13 @@ pub struct File {
     pub name: String,
     /// The end of its name.
     pub extension: String,
-    /// A row of `FORMATS` in the builder, which writes it, and in the rig, which reads it.
+    /// How the builder writes it and the rig reads it: a part in the folder's `tools`, or a shared one.
     pub format: String,
     /// Whether it is a disk that takes saves, rather than the program alone.
     pub disk: bool,
+    /// Whether it is not started, but read by another of the files, which needs it in its own folder.
+    #[serde(default)]
+    pub beside: bool,
     /// What it is for, in a sentence of Markdown.
     pub purpose: String,
     /// How a player starts it, in a line of Markdown for each step.
@@ -98,9 +101,9 @@ pub struct File {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rig {
-    /// A row of the rig's `MODELS`: the chips around the rig's own 6502.
+    /// The part that is the chips around the rig's own 6502.
     pub model: String,
-    /// A row of the rig's `DRIVERS`: an emulator that we did not write. Trials need one.
+    /// The part that drives an emulator that we did not write. Trials need one.
     pub emulator: Option<String>,
     /// Whether `./x` cannot install an emulator. The tests then rely on the model, and the
     /// machine's screenshot may lag.
@@ -136,6 +139,12 @@ impl Description {
     /// The machine whose folder is `id`.
     pub fn of(id: &str) -> Option<&'static Self> {
         Self::all().iter().find(|machine| machine.id == id)
+    }
+
+    /// Its files that a player starts.
+    #[doc(hidden)]
+    pub fn programs(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| !file.beside)
     }
 
     /// Its file with this extension.

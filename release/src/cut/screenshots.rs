@@ -27,9 +27,9 @@ pub fn sheet(machine: &str) -> String {
     format!("{machine}-screens")
 }
 
-/// Covers the picture, the game and the machine's front end, but not their tests.
+/// Covers the picture, the game, the kit and the machine's front end, but not their tests.
 fn fingerprint(source: &Files, machine: &str) -> String {
-    let folders = ["frontends/game/".to_owned(), format!("frontends/{machine}/")];
+    let folders = ["game", "kit", machine].map(|folder| format!("frontends/{folder}/"));
     format::fingerprint(source, |name| {
         let draws =
             folders.iter().any(|folder| name.starts_with(folder)) && !name.contains("/tests");

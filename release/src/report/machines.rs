@@ -53,7 +53,7 @@ fn inline_html(markdown: &str) -> String {
 
 /// The `text` of the docs' `page`, with its blocks of machines written afresh.
 pub fn with_machines(page: &str, text: &str, source: &Files) -> Result<String> {
-    let file = |File { name, purpose, steps, .. }: &File| json!({ "name": name, "purpose": purpose, "steps": steps });
+    let file = |File { name, purpose, steps, beside, .. }: &File| json!({ "name": name, "purpose": purpose, "steps": steps, "beside": beside });
     let view = |Description { id, name, needs, emulators, manual, files, .. }: &Description| {
         json!({
             "id": id, "name": name, "needs": needs, "emulators": emulators, "manual": manual.trim(),

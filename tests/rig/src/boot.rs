@@ -7,7 +7,12 @@ mod drivers;
 mod emulator;
 mod formats;
 mod mame;
+mod mame_core;
 mod models;
+/// The `tools/rig.rs` of each machine's folder.
+mod own {
+    include!(concat!(env!("OUT_DIR"), "/own_rig.rs"));
+}
 mod picture;
 mod player;
 mod ponder;
@@ -17,6 +22,7 @@ mod screens;
 mod self_play;
 mod trial;
 mod vice;
+mod vice_core;
 mod vice_monitor;
 mod waits;
 #[cfg(unix)]
@@ -36,6 +42,6 @@ pub use xemu::Xemu;
 #[doc(hidden)]
 pub use {
     ponder::ponder_gain,
-    trial::{on_model, run_trials_with},
+    trial::{in_emulator, on_model, run_trials_with},
     waits::musing_waits,
 };

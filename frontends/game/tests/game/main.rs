@@ -5,6 +5,7 @@ mod console;
 mod controls;
 mod learners;
 mod moves;
+mod pointer;
 mod saves;
 mod screen;
 mod slots;

@@ -21,9 +21,7 @@ pub(super) fn po(_: &Workspace, program: &Program) -> Result<Vec<u8>> {
     }
     let loader = Segment { address: program.label("loader")?, bytes: program.extra("loader")? };
     let system = self_extracting(loader, &segments, program.label("start")?)?;
-    let mut book = vec![[0; 512]; 128];
-    ferric_core::Engine::new().write_book(&mut book);
-    Ok(prodos_volume_with_book(program.extra("boot")?, &system, book.as_flattened())?)
+    Ok(prodos_volume_with_book(program.extra("boot")?, &system, &super::book())?)
 }
 
 pub(super) fn dsk(workspace: &Workspace, program: &Program) -> Result<Vec<u8>> {

@@ -128,15 +128,7 @@ impl Emulator for Atari800 {
     fn screenshot(&mut self) -> Result<Picture> {
         self.order("savestate state\n")?;
         let home = self.home.path();
-        let mut xvfb = process::command(&["Xvfb"], home)?;
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "336x240x24"]);
-        xvfb.args(["-extension", "GLX"]);
-        let mut xvfb = Process::start(xvfb)?;
-        let display = loop {
-            if let Ok(number) = xvfb.expect("")?.parse::<u32>() {
-                break format!(":{number}");
-            }
-        };
+        let (_xvfb, display) = process::display(home, "336x240x24")?;
         let mut twin = command(self.atari, home)?;
         twin.env("SDL_VIDEODRIVER", "x11").env("DISPLAY", &display);
         twin.args(["-windowed", "-win-width", "336", "-win-height", "240"]);

@@ -61,7 +61,7 @@ pub(super) struct Computer {
     next_frame: u64,
     /// The file of the disk in the model's drive.
     disk: Option<PathBuf>,
-    /// For each address, whether the engine's code lies there.
+    /// For each cell, whether the engine's code lies there.
     is_engine: Vec<bool>,
     pub engine_cycles: u64,
 }
@@ -82,18 +82,20 @@ impl Computer {
         if let Some(disk) = disk {
             *model.disk().context("the rig's model of this machine has no drive")? = read(disk)?;
         }
+        model.mount(file.parent().context("the file is in no folder")?);
         let loaded = described::load(machine, kind, &read(file)?)?;
         let mut ram = Ram::new(model.cells());
         for (start, bytes) in loaded.parts {
             (start..).zip(bytes).try_for_each(|(cell, byte)| ram.set(cell, byte))?;
         }
         let frame_cycles = (machine.clock.program_hertz / machine.clock.frame_hertz).into();
+        let is_engine = engine_code(&*model, image)?;
         let mut computer = Self {
             cpu: Cpu::new(loaded.entry),
             board: Board { model, ram, now: Time { cycles: 0, frame_cycles }, fault: None },
             next_frame: 0,
             disk: disk.map(Path::to_owned),
-            is_engine: engine_code(image)?,
+            is_engine,
             engine_cycles: 0,
         };
         let rust = image.program.label("ferric_start")?;
@@ -109,6 +111,7 @@ impl Computer {
         let deadline = self.cpu.cycles + LONGEST_WAIT;
         while !is_done(self) {
             let (at, before) = (self.cpu.pc, self.cpu.cycles);
+            let is_engine = matches!(self.board.model.place(at), Place::Ram(cell) if self.is_engine[cell]);
             if let Err(error) = self.cpu.step(&mut self.board) {
                 ensure!(self.board.model.skips(error.opcode), error);
                 self.cpu.pc += 1;
@@ -116,7 +119,7 @@ impl Computer {
             if let Some(fault) = self.board.fault.take() {
                 bail!("the instruction at ${at:04X} went wrong: {fault}");
             }
-            if self.is_engine[usize::from(at)] {
+            if is_engine {
                 self.engine_cycles += self.cpu.cycles - before;
             }
             self.board.now.cycles = self.cpu.cycles;
@@ -162,7 +165,7 @@ impl Computer {
     }
 }
 
-/// So a model can stand in for an emulator, in all that needs no joystick and no picture.
+/// So a model can stand in for an emulator, in all that needs no picture.
 impl Emulator for Computer {
     fn run(&mut self, frames: u32) -> Result<()> {
         (0..frames).try_for_each(|_| {
@@ -172,11 +175,11 @@ impl Emulator for Computer {
     }
 
     fn hold(&mut self, input: Option<Input>) -> Result<()> {
-        self.board.model.hold(match input {
-            Some(Input::Key(code)) => Some(code),
-            Some(Input::Stick(_)) => bail!("the rig's models have no joystick"),
-            None => None,
-        });
+        match input {
+            Some(Input::Key(code)) => self.board.model.hold(Some(code)),
+            Some(Input::Stick(code)) => self.board.model.push(code)?,
+            None => self.board.model.hold(None),
+        }
         Ok(())
     }
 
@@ -209,10 +212,10 @@ fn writable_cells(model: &dyn Model, image: &Image) -> Vec<bool> {
 }
 
 /// Compiled code that is not the game's or the machine's.
-fn engine_code(image: &Image) -> Result<Vec<bool>> {
-    let mut is_engine = vec![false; 0x1_0000];
+fn engine_code(model: &dyn Model, image: &Image) -> Result<Vec<bool>> {
+    let mut is_engine = vec![false; model.cells()];
     for code in image.program.segments.iter().filter(|segment| segment.name.starts_with("CODE")) {
-        is_engine[code.start.into()..][..code.size as usize].fill(true);
+        is_engine[model.first_cell(code)..][..code.size as usize].fill(true);
     }
     for item in items(image)? {
         if item

@@ -15,7 +15,7 @@ pub(super) struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    fn has(&self, setting: &str) -> bool {
+    pub fn has(&self, setting: &str) -> bool {
         self.settings.iter().any(|word| word == setting)
     }
 }

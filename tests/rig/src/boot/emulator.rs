@@ -36,6 +36,18 @@ pub trait Emulator {
         Ok(false)
     }
 
+    /// Whether a screenshot switches it off.
+    #[doc(hidden)]
+    fn ends_at_screenshot(&self) -> bool {
+        false
+    }
+
+    /// Presses the reset button.
+    #[doc(hidden)]
+    fn reset(&mut self) -> Result<()> {
+        bail!("this emulator's driver has no reset button")
+    }
+
     /// Switches off, leaving in the disk image all that the machine wrote.
     fn power_off(&mut self) -> Result<()>;
 

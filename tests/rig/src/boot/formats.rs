@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-type Load = fn(&[u8]) -> Result<Loaded>;
+pub(super) type Load = fn(&[u8]) -> Result<Loaded>;
 
 /// The formats, by the names that descriptions use.
 pub(super) const FORMATS: &[(&str, Load)] = &[
@@ -23,7 +23,7 @@ pub(super) struct Loaded {
     pub entry: u16,
 }
 
-fn word(bytes: &[u8], at: usize) -> usize {
+pub(super) fn word(bytes: &[u8], at: usize) -> usize {
     u16::from_le_bytes([bytes[at], bytes[at + 1]]).into()
 }
 
@@ -57,14 +57,14 @@ fn xex(file: &[u8]) -> Result<Loaded> {
     Ok(Loaded { entry: word(run, 0) as u16, parts })
 }
 
-fn prg(file: &[u8]) -> Result<Loaded> {
+pub(super) fn prg(file: &[u8]) -> Result<Loaded> {
     const SYS: u8 = 0x9E;
     let digits = file.iter().position(|&byte| byte == SYS).context("no SYS")? + 1;
     let entry = str::from_utf8(&file[digits..digits + 4])?.parse()?;
     Ok(Loaded { parts: vec![(word(file, 0), file[2..].to_vec())], entry })
 }
 
-fn d64(file: &[u8]) -> Result<Loaded> {
+pub(super) fn d64(file: &[u8]) -> Result<Loaded> {
     let sectors = |track| match track {
         ..=17 => 21,
         18..=24 => 19,

@@ -1,18 +1,20 @@
 //! As much of each machine as its program needs in order to run on the rig's own 6502.
 //!
-//! There are no ROMs, so a program that calls one, or leaves one in view, fails.
+//! A model has no ROM unless it says so. A program that calls one, or leaves one in view, fails.
 
 mod apple2;
 mod atari;
 mod c64;
 mod mega65;
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, bail};
 use ferric_build::Segment;
 
 use super::ram::Ram;
 
-type New = fn() -> Box<dyn Model>;
+pub(super) type New = fn() -> Box<dyn Model>;
 
 /// The models, by the names that descriptions use.
 pub(super) const MODELS: &[(&str, New)] = &[
@@ -22,7 +24,7 @@ pub(super) const MODELS: &[(&str, New)] = &[
     ("mega65", new::<mega65::Mega65>),
 ];
 
-fn new<M: Model + Default + 'static>() -> Box<dyn Model> {
+pub(super) fn new<M: Model + Default + 'static>() -> Box<dyn Model> {
     Box::<M>::default()
 }
 
@@ -69,6 +71,14 @@ pub(super) trait Model {
     /// Holds down a key, as a code of [`ferric_game::key`], or lets go.
     fn hold(&mut self, key: Option<u8>);
 
+    /// Closes a switch of the joystick, by the same codes, until the next [`Model::hold`].
+    fn push(&mut self, _switch: u8) -> Result<()> {
+        bail!("the rig's model of this machine has no joystick")
+    }
+
+    /// Tells a machine that reads and writes files which folder its program is in.
+    fn mount(&mut self, _folder: &Path) {}
+
     /// Ends a video frame, and says whether that causes an NMI.
     fn end_frame(&mut self) -> bool {
         false
@@ -90,7 +100,7 @@ pub(super) trait Model {
 }
 
 /// The last value that was written to each address of the chips.
-struct Registers(Vec<u8>);
+pub(super) struct Registers(Vec<u8>);
 
 impl Default for Registers {
     fn default() -> Self {
@@ -99,11 +109,11 @@ impl Default for Registers {
 }
 
 impl Registers {
-    fn get(&self, address: u16) -> u8 {
+    pub fn get(&self, address: u16) -> u8 {
         self.0[usize::from(address)]
     }
 
-    fn set(&mut self, address: u16, value: u8) {
+    pub fn set(&mut self, address: u16, value: u8) {
         self.0[usize::from(address)] = value;
     }
 }

@@ -36,6 +36,18 @@ pub(super) fn command(names: &[&str], folder: &Path) -> Result<Command> {
     Ok(command)
 }
 
+/// An X server of our own, for an emulator that needs a window, and the name of its display.
+pub(super) fn display(folder: &Path, size: &str) -> Result<(Process, String)> {
+    let mut xvfb = command(&["Xvfb"], folder)?;
+    xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", size, "-extension", "GLX"]);
+    let mut xvfb = Process::start(xvfb)?;
+    loop {
+        if let Ok(number) = xvfb.expect("")?.parse::<u32>() {
+            return Ok((xvfb, format!(":{number}")));
+        }
+    }
+}
+
 pub(super) struct Process {
     name: String,
     running: ferric_process::Process,

@@ -49,11 +49,11 @@ pub(super) fn photograph(machine: &Machine, image: &Image, folder: &Path) -> Res
     }
     drop(emulator);
     let mut emulator = switch_on()?;
-    // Xemu's screenshot switches it off, so each of its screens takes a start of its own.
-    let restarts = machine.rig.rare_emulator;
-    // The title is up for three seconds, and the board then takes most of one. Xemu runs on while
-    // it is read, so there too few frames were counted.
-    emulator.run(frames.saturating_sub(if restarts { 40 } else { 110 }))?;
+    // Then each screen takes a start of its own.
+    let restarts = emulator.ends_at_screenshot();
+    // The title is up for three seconds, and the board then takes most of one. The rare emulators run
+    // on while they are read, so there too few frames were counted.
+    emulator.run(frames.saturating_sub(if machine.rig.rare_emulator { 40 } else { 110 }))?;
     let mut tiles = vec![both(&mut *emulator)?];
 
     let mut player = Player::new(if restarts { switch_on()? } else { emulator }, probe)?;

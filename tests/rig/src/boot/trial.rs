@@ -50,18 +50,40 @@ pub fn switch_on(
     Player::new(emulator, image.program.label("ferric_probe")?)
 }
 
+/// The same in the machine's emulator, with these settings and no wait. The error within says why
+/// there is no such emulator here.
+pub fn in_emulator(
+    machine: &str,
+    file: &Path,
+    disk: Option<&Path>,
+    settings: &[&str],
+) -> Result<Result<Box<dyn Emulator>, String>> {
+    let settings = Vec::from_iter(settings.iter().copied().map(String::from));
+    let driver = described::driver_with(description(machine)?, &settings)?;
+    match (driver.absence)() {
+        Some(reason) => Ok(Err(reason)),
+        None => (driver.start)(&Setup { file, disk, settings: &settings }).map(Ok),
+    }
+}
+
 /// The same on the rig's model, which is far faster than any emulator.
 pub fn on_model(machine: &str, image: &Image, file: &Path) -> Result<Player<dyn Emulator>> {
     let computer = Computer::start(description(machine)?, image, file, None)?;
     Player::new(Box::new(computer), image.program.label("ferric_probe")?)
 }
 
-/// A copy of one of `image`'s files in `folder`, for an emulator to write to.
+/// A copy of one of `image`'s files in `folder`, for an emulator to write to, and of any that it reads.
 pub fn scratch_copy(image: &Image, extension: &str, folder: &Path) -> Result<PathBuf> {
     let file = image.files.iter().find(|file| file.extension() == Some(extension.as_ref()));
     let file = file.with_context(|| format!("the machine has no .{extension} file"))?;
     let copy = folder.join("ferric").with_extension(extension);
     std::fs::copy(file, &copy).with_context(|| file.display().to_string())?;
+    let described = Description::all().iter().flat_map(|machine| &machine.files);
+    for name in described.filter(|file| file.beside).map(|file| &file.name) {
+        if let Some(file) = image.files.iter().find(|file| file.ends_with(name)) {
+            std::fs::copy(file, folder.join(name)).with_context(|| file.display().to_string())?;
+        }
+    }
     Ok(copy)
 }
 

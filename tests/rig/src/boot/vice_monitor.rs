@@ -12,6 +12,7 @@ pub(super) const MEMORY_SET: u8 = 0x02;
 pub(super) const CHECKPOINT_SET: u8 = 0x12;
 pub(super) const CHECKPOINT_TOGGLE: u8 = 0x15;
 pub(super) const REGISTERS_GET: u8 = 0x31;
+pub(super) const REGISTERS_SET: u8 = 0x32;
 pub(super) const RESOURCE_SET: u8 = 0x52;
 pub(super) const ADVANCE: u8 = 0x71;
 pub(super) const BANKS_AVAILABLE: u8 = 0x82;
@@ -76,7 +77,7 @@ impl Monitor {
         let mut body = vec![0; u32::from_le_bytes(header[2..6].try_into()?) as usize];
         self.stream.read_exact(&mut body).context("VICE's monitor broke off")?;
         match header[6] {
-            JAM => bail!("the C64 ran into an illegal instruction"),
+            JAM => bail!("the machine ran into an illegal instruction"),
             REGISTER_INFO => self.registers.clone_from(&body),
             _ => {}
         }

@@ -144,6 +144,10 @@ impl Emulator for Xemu {
         Ok(bytes)
     }
 
+    fn ends_at_screenshot(&self) -> bool {
+        true
+    }
+
     fn screenshot(&mut self) -> Result<Picture> {
         // The frame is 800 by 625, around a picture of 640 by 400.
         const ACROSS: std::ops::Range<usize> = 56..744;

@@ -6,12 +6,11 @@ use std::fs;
 use std::path::Path;
 
 use ferric_game::Disk;
-use ferric_game::art::glyph_row;
-use ferric_game::key::{DOWN, LEFT, RIGHT, SELECT, UP};
+use ferric_game::key::RIGHT;
 use ferric_game::probe::{KEYS, PLIES};
 use ferric_rig::boot::{C64, Emulator, Input, Player, Vice};
 
-use crate::support::{self, Reader, image, scratch};
+use crate::support::{self, Cells, image, scratch};
 
 fn switch_on(file: &Path, c64: C64) -> Player<Vice> {
     support::player("c64", Vice::start(file, c64).unwrap())
@@ -21,23 +20,8 @@ fn from_prg() -> Player<Vice> {
     switch_on(&scratch("c64", "prg").path, C64::default())
 }
 
-/// The screen's characters, and the glyphs that they show.
-struct Screen(Vec<u8>, Vec<u8>);
-
-impl Screen {
-    fn of(vice: &mut Vice) -> Self {
-        Self(vice.read(0x0400, 1000).unwrap(), vice.read(0x0800, 2048).unwrap())
-    }
-}
-
-impl Reader for Screen {
-    fn characters(&self, column: u8, row: u8) -> Vec<u8> {
-        let Self(cells, glyphs) = self;
-        let glyph = usize::from(cells[usize::from(row) * 40 + usize::from(column)]);
-        let shows =
-            |ascii, flip: u8| (0..8).all(|y| glyphs[glyph * 8 + y] ^ flip == glyph_row(ascii, y));
-        (b' '..=b'z').filter(|&ascii| shows(ascii, 0) || shows(ascii, 0xFF)).collect()
-    }
+fn screen(vice: &mut Vice) -> Cells {
+    Cells::at(vice, 0x0400, 0x0800)
 }
 
 #[test]
@@ -113,8 +97,7 @@ fn a_joystick_alone_plays() {
 #[test]
 fn the_two_cursor_keys_go_four_ways_and_repeat() {
     let mut player = from_prg();
-    player.press("p1").unwrap().press([LEFT, LEFT, RIGHT, SELECT, UP, UP, DOWN, SELECT]).unwrap();
-    assert_eq!(player.agree_with_host().unwrap().moves(), ["d2d3"]);
+    support::check_cursor_keys(&mut player);
     let mut presses_in_a_second = |code| {
         let before = player.probe().unwrap()[KEYS];
         player.emulator.hold(Some(Input::Key(code))).unwrap();
@@ -139,7 +122,7 @@ fn fast_typing_loses_no_key() {
 
 #[test]
 fn the_screen_says_what_the_hosts_does() {
-    support::check_texts(&mut from_prg(), Screen::of);
+    support::check_texts(&mut from_prg(), screen);
 }
 
 #[test]
@@ -147,11 +130,7 @@ fn sixty_seconds_show_as_sixty_in_pal_and_ntsc() {
     // Frames in a minute: 985,248 cycles a second over 19,656, and 1,022,727 over 17,095.
     for (ntsc, frames) in [(false, 3007), (true, 3590)] {
         let mut player = switch_on(&scratch("c64", "prg").path, C64 { ntsc, ..C64::default() });
-        player.press("p1e2e4e7e5").unwrap();
-        let before = Screen::of(&mut player.emulator).clock();
-        player.emulator.run(frames).unwrap();
-        let seconds = Screen::of(&mut player.emulator).clock() - before;
-        assert!((59..=61).contains(&seconds), "{seconds} with ntsc {ntsc}");
+        support::check_minute(&mut player, frames, screen);
     }
 }
 

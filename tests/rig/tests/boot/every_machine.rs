@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::process::Command;
 
 use ferric_build::{Machine, Workspace};
+use ferric_disk::store::Store;
 use ferric_game::host::Session;
 use ferric_game::probe::{FROM, MESSAGE, OVER, PHASE, PLIES, TO, WAITING};
 use ferric_machine::Description;
@@ -25,7 +26,7 @@ fn boots_and_plays_as_the_host(machine: &str) {
     let pictures = Workspace::find().unwrap().root().join("target/boot");
     if described(machine).rig.rare_emulator {
         // The machine's own tests try its emulator where there is one. Here its model stands in.
-        for file in &described(machine).files {
+        for file in described(machine).programs() {
             let file = scratch(machine, &file.extension);
             let mut player = switch_on(machine, image(machine), &file.path, None).unwrap();
             let host = player.press("l2h2h3").unwrap().agree_with_host().unwrap();
@@ -41,7 +42,7 @@ fn boots_and_plays_as_the_host(machine: &str) {
 /// On the rig's 6502, which sees every move, every write and the stack.
 fn plays_itself_from_every_file_as_the_host(machine: &str) {
     let (row, image) = (Machine::named(machine).unwrap(), image(machine));
-    for file in &image.files {
+    for (file, _) in image.files.iter().zip(&described(machine).files).filter(|it| !it.1.beside) {
         let game = self_play_from(row, image, file, 1, WHOLE_GAME).unwrap();
         println!("{}: {game:?}", file.display());
         assert!(WHOLE_GAME.contains(&game.plies) && !game.result.is_empty(), "{game:?}");
@@ -50,7 +51,7 @@ fn plays_itself_from_every_file_as_the_host(machine: &str) {
 
 /// In the machine's emulator. Both checks share one start, since loading takes as long as they do.
 fn every_file_loads_a_save_of_0_1_0_and_plays_a_whole_game(machine: &str) {
-    for file in &described(machine).files {
+    for file in described(machine).programs() {
         let program = scratch(machine, &file.extension);
         let saves = OldSaves::for_file(described(machine), file, &program.path);
         let mut player = switch_on(machine, image(machine), &program.path, saves.disk()).unwrap();
@@ -87,19 +88,20 @@ fn solves_errs_and_keeps_the_time(machine: &str) {
     );
 }
 
-/// On the disk itself: the ninth save replaces the chosen one, and no other slot changes.
+/// On the disk itself, or in the program's folder: the ninth save replaces the chosen one, and no other
+/// slot changes.
 fn keeps_eight_saves(machine: &str) {
-    let disk = described(machine).files.iter().find(|file| file.disk).unwrap();
-    let disk = scratch(machine, &disk.extension);
-    let slots = || ferric_disk::all_slots(&fs::read(&disk.path).unwrap()).unwrap();
-    let mut imported = fs::read(&disk.path).unwrap();
+    let files = &described(machine).files;
+    let file = files.iter().find(|file| file.disk).unwrap_or(&files[0]);
+    let disk = scratch(machine, &file.extension);
+    let place = if file.disk { &disk.path } else { disk.path.parent().unwrap() };
+    let slots = || Store::open(place).unwrap().slots().unwrap();
     let mut host = Session::with_eight_slots(0);
     host.press("p1e2e4se7e5sg1f3sb8c6sf1c4sf8c5sc2c3s");
     let drive = host.drive().clone();
     for (slot, save) in drive.slots.iter().chain(&drive.more_slots).flatten().enumerate() {
-        imported = ferric_disk::with_save(&imported, slot, save).unwrap();
+        Store::open(place).unwrap().write(slot, save).unwrap();
     }
-    fs::write(&disk.path, imported).unwrap();
     let before = slots();
 
     let mut player = switch_on(machine, image(machine), &disk.path, None).unwrap();
@@ -109,7 +111,7 @@ fn keeps_eight_saves(machine: &str) {
     player.emulator.power_off().unwrap();
     let changed = (0..8).filter(|&slot| slots()[slot] != before[slot]);
     assert_eq!(changed.collect::<Vec<_>>(), [3, 7]);
-    assert!(ferric::export(&disk.path).unwrap().contains("4. c3 Nf6 5. d4 *"));
+    assert!(ferric::export(place).unwrap().contains("4. c3 Nf6 5. d4 *"));
 }
 
 fn answers_a_key_within_a_tenth_of_a_second_while_it_thinks_along(machine: &str) {
@@ -225,8 +227,11 @@ fn scalars_that_are_crowded_out_of_zero_page_are_noticed() {
 }
 
 #[test]
-fn vices_own_tool_reads_the_program_from_both_commodore_disks() {
-    for (machine, extension, name) in [("c64", "d64", "ferric.prg"), ("mega65", "d81", "ferric")] {
+fn vices_own_tool_reads_the_program_from_each_commodore_disk() {
+    let kinds = [("d64", "ferric.prg"), ("d81", "ferric")];
+    let disks = Description::all().iter().flat_map(|machine| kinds.map(|kind| (machine, kind)));
+    for (machine, (extension, name)) in disks.filter(|(it, kind)| it.file(kind.0).is_some()) {
+        let machine = &machine.id;
         let (disk, program) = (scratch(machine, extension), scratch(machine, "prg"));
         let extracted = disk.path.with_extension("out");
         let mut c1541 = Command::new("c1541");

@@ -8,5 +8,9 @@ mod every_machine;
 #[cfg(unix)]
 mod mega65;
 mod old_saves;
+/// The `tools/tests.rs` of each machine's folder.
+mod own {
+    include!(concat!(env!("OUT_DIR"), "/own_tests.rs"));
+}
 mod support;
 mod waits;

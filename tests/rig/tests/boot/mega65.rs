@@ -1,13 +1,11 @@
 //! The MEGA65 in Xemu, where that has been installed.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ferric_build::Workspace;
 use ferric_game::Disk;
-use ferric_game::key::{DOWN, LEFT, RIGHT, SELECT, UP};
 use ferric_rig::boot::{Emulator, Input, Player, TRIALS, Xemu};
 
 use crate::support::{self, image, scratch};
@@ -16,9 +14,7 @@ use crate::support::{self, image, scratch};
 fn turn(test: &str) -> Option<MutexGuard<'static, ()>> {
     static CARD: Mutex<()> = Mutex::new(());
     if let Err(reason) = Xemu::card() {
-        // Unlike `eprintln`, this is not hidden when the test passes.
-        let notice = format!("SKIPPED: the MEGA65's {test} in Xemu: {reason}\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        support::say_skipped(&format!("the MEGA65's {test} in Xemu: {reason}"));
         return None;
     }
     Some(CARD.lock().unwrap_or_else(PoisonError::into_inner))
@@ -70,9 +66,7 @@ fn another_disk_is_not_written() {
 #[test]
 fn the_cursor_keys_go_four_ways() {
     let Some(_turn) = turn("cursor keys") else { return };
-    let mut player = switch_on(None, false);
-    player.press("p1").unwrap().press([LEFT, LEFT, RIGHT, SELECT, UP, UP, DOWN, SELECT]).unwrap();
-    assert_eq!(player.press("?\r").unwrap().agree_with_host().unwrap().moves(), ["d2d3"]);
+    support::check_cursor_keys(&mut switch_on(None, false));
 }
 
 /// The screen lies above 64 KB, so the clock is read from a save.

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use ferric_disk::store::Store;
 use ferric_disk::{dos_order, save_slots};
 use ferric_game::SAVE_BYTES;
 use ferric_game::saved::SavedGame;
@@ -20,7 +21,7 @@ pub struct OldSaves {
 
 impl OldSaves {
     /// If `file` is a disk, copies the saves to its scratch copy at `path`. Otherwise leaves the
-    /// old disk beside that.
+    /// old disk beside that, or the saves themselves if the machine has no disk.
     pub fn for_file(machine: &Description, file: &ferric_machine::File, path: &Path) -> Self {
         let disk = machine.files.iter().find(|file| file.disk).filter(|_| !file.disk);
         let extension = &disk.unwrap_or(file).extension;
@@ -29,7 +30,8 @@ impl OldSaves {
         let disk = disk.map(|_| path.with_extension(extension));
         match &disk {
             Some(disk) => fs::write(disk, old).unwrap(),
-            None => copy_saves(&slots, &file.format, path),
+            None if file.disk => copy_saves(&slots, &file.format, path),
+            None => import(&slots, path.parent().unwrap()),
         }
         Self { slots, disk }
     }
@@ -76,9 +78,16 @@ fn copy_saves(slots: &[Vec<u8>], format: &str, path: &Path) {
         "apple2-po" => overwrite(disk, 8 * 512),
         "atari-atr" => overwrite(disk, 16 + 4 * 128),
         "c64-d64" | "mega65-d81" => return copy_with_c1541(slots, path),
-        _ => panic!("teach this function where a disk of the format `{format}` keeps its saves"),
+        _ => return import(slots, path),
     };
     fs::write(path, disk).unwrap();
+}
+
+/// For a kind of place that 0.1.0 did not have.
+fn import(slots: &[Vec<u8>], place: &Path) {
+    for (slot, bytes) in slots.iter().enumerate() {
+        Store::open(place).unwrap().write(slot, &bytes[..SAVE_BYTES]).unwrap();
+    }
 }
 
 fn copy_with_c1541(slots: &[Vec<u8>], path: &Path) {

@@ -1,13 +1,16 @@
 //! What the tests of all machines share.
 
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ferric_build::{Image, MACHINES, Variant, Workspace};
+use ferric_disk::store::Store;
+use ferric_game::art::glyph_row;
 use ferric_game::host::Session;
 use ferric_game::{COLUMNS, Disk, PANEL, ROWS, SAVE_BYTES, key};
-use ferric_rig::boot::{Emulator, Player, scratch_copy};
+use ferric_rig::boot::{Emulator, Player, in_emulator, scratch_copy};
 use tempfile::TempDir;
 
 /// A machine as released, built on first use.
@@ -38,13 +41,68 @@ pub fn player<E: Emulator>(machine: &str, emulator: E) -> Player<E> {
     Player::new(Box::new(emulator), image(machine).program.label("ferric_probe").unwrap()).unwrap()
 }
 
+/// Switches on in the machine's emulator, with these of its driver's settings.
+pub fn emulator(machine: &str, file: &Path, settings: &[&str]) -> Box<dyn Emulator> {
+    in_emulator(machine, file, None, settings).unwrap().unwrap()
+}
+
+/// The same, and waits for the game to start.
+pub fn started(machine: &str, file: &Path, settings: &[&str]) -> Player<dyn Emulator> {
+    let probe = image(machine).program.label("ferric_probe").unwrap();
+    Player::new(emulator(machine, file, settings), probe).unwrap()
+}
+
+/// Unlike `eprintln`, this is not hidden when the test passes.
+pub fn say_skipped(what: &str) {
+    std::io::stderr().write_all(format!("SKIPPED: {what}\n").as_bytes()).unwrap();
+}
+
+/// Moves the cursor each way by its keys, and plays a move so.
+pub fn check_cursor_keys<E: Emulator + ?Sized>(player: &mut Player<E>) {
+    use key::{BACK, DOWN, LEFT, RIGHT, SELECT, UP};
+    player.press("p1").unwrap().press([LEFT, LEFT, RIGHT, SELECT, UP, UP, DOWN, SELECT]).unwrap();
+    player.press([BACK, BACK]).unwrap().press("?\r").unwrap();
+    assert_eq!(player.agree_with_host().unwrap().moves(), ["d2d3"]);
+}
+
+/// Checks that White's clock shows a minute more after so many frames.
+pub fn check_minute<E: Emulator + ?Sized, R: Reader>(
+    player: &mut Player<E>,
+    frames: u32,
+    read: impl Fn(&mut E) -> R,
+) {
+    let before = read(&mut player.press("p1e2e4e7e5").unwrap().emulator).clock();
+    player.emulator.run(frames).unwrap();
+    let seconds = read(&mut player.emulator).clock() - before;
+    assert!((59..=61).contains(&seconds), "{seconds} seconds after {frames} frames");
+}
+
+/// A screen of characters, and the glyphs that they show.
+pub struct Cells(Vec<u8>, Vec<u8>);
+
+impl Cells {
+    pub fn at(emulator: &mut (impl Emulator + ?Sized), screen: u16, glyphs: u16) -> Self {
+        Self(emulator.read(screen, 1000).unwrap(), emulator.read(glyphs, 2048).unwrap())
+    }
+}
+
+impl Reader for Cells {
+    fn characters(&self, column: u8, row: u8) -> Vec<u8> {
+        let Self(cells, glyphs) = self;
+        let glyph = usize::from(cells[usize::from(row) * 40 + usize::from(column)]);
+        let shows =
+            |ascii, flip: u8| (0..8).all(|y| glyphs[glyph * 8 + y] ^ flip == glyph_row(ascii, y));
+        (b' '..=b'z').filter(|&ascii| shows(ascii, 0) || shows(ascii, 0xFF)).collect()
+    }
+}
+
 /// Saves three times, switches off and on, loads each save, plays on, and exports.
-pub fn check_saves<E: Emulator>(disk: &Path, switch_on: impl Fn() -> Player<E>) {
+pub fn check_saves<E: Emulator + ?Sized>(disk: &Path, switch_on: impl Fn() -> Player<E>) {
     let mut player = switch_on();
     let host = player.press("p1e2e4se7e5sg1f3s").unwrap().agree_with_host().unwrap();
     assert_eq!(host.message(), "Saved");
     player.emulator.power_off().unwrap();
-    let slots = ferric_disk::save_slots(&std::fs::read(disk).unwrap()).unwrap();
+    let slots = Store::open(disk).unwrap().saves().unwrap();
     assert_eq!(slots.len(), 3);
     let pgn = ferric::export(disk).unwrap();
     assert!(pgn.contains("1. e4 e5 2. Nf3 *"), "{pgn}");
@@ -68,7 +126,7 @@ pub fn check_saves<E: Emulator>(disk: &Path, switch_on: impl Fn() -> Player<E>) 
 
 /// Checks that a save ends as it does on a host whose drive has this fault, and that the game
 /// then goes on.
-pub fn check_failed_save<E: Emulator>(player: &mut Player<E>, fault: Disk) {
+pub fn check_failed_save<E: Emulator + ?Sized>(player: &mut Player<E>, fault: Disk) {
     let break_drive = |host: &mut Session| match fault {
         Disk::Protected => host.drive().write_fault = Some(fault),
         _ => host.drive().read_fault = Some(fault),
@@ -79,7 +137,7 @@ pub fn check_failed_save<E: Emulator>(player: &mut Player<E>, fault: Disk) {
 }
 
 /// Plays a move, and opens the menu, with the joystick alone.
-pub fn check_joystick<E: Emulator>(player: &mut Player<E>) {
+pub fn check_joystick<E: Emulator + ?Sized>(player: &mut Player<E>) {
     use key::{DOWN, LEFT, RIGHT, SELECT, UP};
     player.push([LEFT, LEFT, RIGHT, SELECT, UP, UP, UP, DOWN, SELECT]).unwrap();
     assert_eq!(player.agree_with_host().unwrap().moves()[0], "d2d4");
@@ -103,7 +161,7 @@ pub trait Reader {
 }
 
 /// Goes through the menus and the help, and checks that the screen says what the host's does.
-pub fn check_texts<E: Emulator, R: Reader>(player: &mut Player<E>, read: impl Fn(&mut E) -> R) {
+pub fn check_texts<E: Emulator + ?Sized, R: Reader>(player: &mut Player<E>, read: impl Fn(&mut E) -> R) {
     let steps: [(&str, Range<u8>); 7] = [
         ("", PANEL..COLUMNS),
         ("?", 0..COLUMNS),
