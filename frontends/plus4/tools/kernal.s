@@ -43,7 +43,9 @@ ORDER     = $0FF0
 .endmacro
 
 .code
-reset:  sei
+reset:  sta $FF3E               ; VICE 3.7 crashes unless a bank is chosen first
+        sta $FDD0
+        sei
         cld
         ldx #$FF
         txs
@@ -275,8 +277,8 @@ attention:
         inc is_last
         lda #0
         sta is_held
-:       free DATA_LOW
-        pull ATN_LOW | CLK_LOW
+:       pull ATN_LOW | CLK_LOW
+        free DATA_LOW
         ldx #0
         jsr wait
         jsr wait
