@@ -30,6 +30,7 @@ PEEK_BYTES   = 32
 ; A save takes six blocks, and a 1541 calls itself full when two are left.
 LEAST_BLOCKS = 9
 FULL         = $72
+NO_FILE      = $62
 CUT_SHORT    = $66              ; as a drive says "illegal track or sector"
 NO_DRIVE     = $74              ; as a drive says "drive not ready"
 
@@ -113,6 +114,8 @@ transfer:
         jsr open_file
         bcs no_drive
         jsr read_status
+        cmp #NO_FILE            ; Some drives say this when there is nothing to scratch.
+        beq :+
         cmp #$20
         bcc :+
 @leave: rts

@@ -27,7 +27,7 @@ ink    = ferric_args+3
 line   = ferric_args+4
 glyph  = ferric_args+6
 flip   = ferric_args+8
-step   = ferric_args+9
+height = ferric_args+9
 
 .segment "STARTUP"
 oric_clear:
@@ -118,10 +118,10 @@ oric_put:
         dex
         bne :-
 character:
-        lda #40
-; The same, with A bytes from each row of the glyph to the next.
-stretched:
-        sta step
+        lda #8
+; The same for a glyph's first A rows.
+top_rows:
+        sta height
         jsr locate
         lda #BLANK
         ldx ink
@@ -132,8 +132,7 @@ stretched:
         ldx #0
         stx glyph+1
         lda ascii
-        asl a
-        .repeat 2
+        .repeat 3
         asl a
         rol glyph+1
         .endrepeat
@@ -146,17 +145,17 @@ stretched:
 @row:   lda (glyph),y
         eor flip
         sta (line,x)
-        lda step
+        lda #40
         adc line                ; the carry is clear
         sta line
         bcc :+
         inc line+1
 :       iny
-        cpy #8
+        cpy height
         bne @row
         rts
 
-; The ranks' digits use the lines of column 0 that the colours leave.
+; A rank's small digit takes the tint's place on two lines. There the first square gives the tint.
 turned = ferric_args+10
 count  = ferric_args+11
 oric_frame:
@@ -172,7 +171,7 @@ oric_frame:
         adc count
         pha
         sta row
-        lda #2 * 40
+        lda #0
         sta column
         txa
         eor turned
@@ -180,8 +179,8 @@ oric_frame:
         eor #7
         adc #'z' + 1
         sta ascii
-        lda #80
-        jsr stretched
+        lda #5
+        jsr top_rows
         pla
         clc
         adc #'a'
@@ -301,7 +300,18 @@ oric_square:
         iny
         cpy #3
         bne @cell
-        jsr next_line
+        ldx column
+        dex
+        bne :+
+        lda lines               ; the second line and the fourth
+        ora #2
+        cmp #23
+        bne :+
+        ldy oric_palette
+        lda tints,y
+        ora #$80                ; so that the cell is white, as the line is lit
+        sta (line,x)
+:       jsr next_line
         inc index
         dec lines
         bne @line

@@ -23,7 +23,9 @@ fn row(Description { id, assembly, memory, files, .. }: &Description) -> String 
             "frontends/{id}/machine.toml: `{format}` is neither in its tools/pack.rs nor among the \
              FORMATS in images/build/src/machines.rs"
         );
-        format!("Packaging {{ file: {name:?}, pack: packer({id:?}, {format:?}).expect({unknown:?}) }},\n")
+        format!(
+            "Packaging {{ file: {name:?}, pack: packer({id:?}, {format:?}).expect({unknown:?}) }},\n"
+        )
     };
     let packaging: String = files.iter().map(packaging).collect();
     format!(

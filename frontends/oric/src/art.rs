@@ -33,7 +33,11 @@ static FONT: [u8; 8 * (GLYPHS + 8)] = {
 
 /// A row of a figure. Figure 0 is blank, and so is all above and below one.
 const fn row(figure: usize, y: usize, pens: [u8; 2]) -> u32 {
-    if figure == 0 || y >= HEIGHT { 0 } else { pixels(PIECE_SHEET, (y * 7 + figure - 1) * 19, 18, pens) }
+    if figure == 0 || y >= HEIGHT {
+        0
+    } else {
+        pixels(PIECE_SHEET, (y * 7 + figure - 1) * 19, 18, pens)
+    }
 }
 
 /// The figures' rows, as three cells each. Rows that are alike, or overlap, share them.

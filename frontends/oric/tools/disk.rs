@@ -63,7 +63,9 @@ pub fn disk(boot: Segment, program: &[u8], book: &[u8]) -> Result<Vec<u8>, Error
         let end = image.len() + TRACK;
         image.extend([GAP; 60]);
         for (sector, bytes) in (1..).zip(sectors.chunks(SECTOR)) {
-            for (field, gap) in [(field(ID_MARK, &[track, 0, sector, 1]), 22), (field(DATA_MARK, bytes), 54)] {
+            for (field, gap) in
+                [(field(ID_MARK, &[track, 0, sector, 1]), 22), (field(DATA_MARK, bytes), 54)]
+            {
                 image.extend([&[0; 12], &field[..], &vec![GAP; gap]].concat());
             }
         }
@@ -144,7 +146,8 @@ fn with_save(image: &[u8], slot: usize, save: &[u8]) -> Option<Result<Vec<u8>, E
         let (mut changed, mut save) = (image.to_vec(), save.to_vec());
         save.resize(SAVE_SECTORS * SECTOR, 0);
         for (sector, bytes) in (1..).zip(save.chunks(SECTOR)) {
-            changed[find(image, SAVE_TRACK + slot, sector)?].copy_from_slice(&field(DATA_MARK, bytes));
+            changed[find(image, SAVE_TRACK + slot, sector)?]
+                .copy_from_slice(&field(DATA_MARK, bytes));
         }
         Ok(changed)
     }))

@@ -9,7 +9,9 @@ use crate::{Program, Workspace};
 pub const PARTS: Parts = &[("oric-dsk", dsk)];
 
 fn dsk(_: &Workspace, program: &Program) -> Result<Vec<u8>> {
-    let part = |file, label| anyhow::Ok(Segment { address: program.label(label)?, bytes: program.extra(file)? });
+    let part = |file, label| {
+        anyhow::Ok(Segment { address: program.label(label)?, bytes: program.extra(file)? })
+    };
     let (main, tables) = (program.label("__MAIN_START__")?, program.label("__TABLES_RUN__")?);
     let pieces = [
         part("low", "__LOW_START__")?,

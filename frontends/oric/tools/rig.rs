@@ -55,7 +55,9 @@ fn sector(disk: &[u8], track: u8, sector: u8) -> Option<Range<usize>> {
 
 /// What the Microdisc's ROM loads.
 fn system_file(disk: &[u8]) -> Result<Loaded> {
-    let read = |track, number| Ok::<_, anyhow::Error>(&disk[sector(disk, track, number).context("no such sector")?]);
+    let read = |track, number| {
+        Ok::<_, anyhow::Error>(&disk[sector(disk, track, number).context("no such sector")?])
+    };
     let system = read(0, 1)?;
     let entry = &read(system[19], system[18])?[3..];
     ensure!(entry.starts_with(b"SYSTEMDOS"), "the disk has no SYSTEM.DOS");
@@ -90,10 +92,12 @@ impl Oric {
         match command >> 4 {
             0x0 => self.registers.set(TRACK, 0),
             0x1 => self.registers.set(TRACK, self.registers.get(DATA)),
-            0x8 | 0xA => match sector(&self.disk, self.registers.get(TRACK), self.registers.get(SECTOR)) {
-                Some(bytes) => self.passing = bytes,
-                None => self.status = 0x10,
-            },
+            0x8 | 0xA => {
+                match sector(&self.disk, self.registers.get(TRACK), self.registers.get(SECTOR)) {
+                    Some(bytes) => self.passing = bytes,
+                    None => self.status = 0x10,
+                }
+            }
             0xD => {}
             _ => bail!("the model's controller has no command ${command:02X}"),
         }
@@ -119,7 +123,8 @@ impl Model for Oric {
         match address {
             PORT_B => {
                 let line = usize::from(self.registers.get(PORT_B) & 7);
-                let is_closed = |place: usize| place / 8 == line && self.columns >> (place % 8) & 1 == 0;
+                let is_closed =
+                    |place: usize| place / 8 == line && self.columns >> (place % 8) & 1 == 0;
                 8 * u8::from(self.key.is_some_and(is_closed))
             }
             TIMER => u8::from(std::mem::take(&mut self.timer_fired)),
@@ -183,7 +188,10 @@ impl Mame {
         let source = Source::Text(include_str!("microdisc.s"));
         let folder = home.path().join("orica");
         fs::create_dir(&folder)?;
-        fs::write(folder.join("microdis.rom"), ferric_build::link(&[source], &Source::Text(config))?.bytes)?;
+        fs::write(
+            folder.join("microdis.rom"),
+            ferric_build::link(&[source], &Source::Text(config))?.bytes,
+        )?;
         fs::write(folder.join("basic11b.rom"), [0; 0x4000])?;
         fs::copy(setup.file, home.path().join("copy.dsk"))
             .with_context(|| setup.file.display().to_string())?;
@@ -232,10 +240,12 @@ impl Emulator for Mame {
 
     fn power_off(&mut self) -> Result<()> {
         let written = self.core.ask("", "table.concat(written, ' ')")?;
-        let written: Vec<u8> = written.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+        let written: Vec<u8> =
+            written.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
         let mut disk = fs::read(&self.disk)?;
         for [track, number, bytes @ ..] in written.as_chunks::<258>().0 {
-            let (slot, start) = (usize::from(*track).wrapping_sub(1), usize::from(*number - 1) * 256);
+            let (slot, start) =
+                (usize::from(*track).wrapping_sub(1), usize::from(*number - 1) * 256);
             ensure!(slot < 8 && start < SAVE_BYTES, "sector {number} of track {track} was written");
             let mut save = ferric_disk::all_slots(&disk)?.swap_remove(slot).unwrap_or_default();
             save.resize(SAVE_BYTES, 0);

@@ -44,7 +44,8 @@ fn a_save_loads_after_a_reset() {
     let mut host = player.press("p1e2e4e7e5s").unwrap().agree_with_host().unwrap();
     let (mut mame, drive) = (player.emulator, host.drive().clone());
     mame.reset().unwrap();
-    let mut player = Player::new(mame, image("oric").program.label("ferric_probe").unwrap()).unwrap();
+    let mut player =
+        Player::new(mame, image("oric").program.label("ferric_probe").unwrap()).unwrap();
     let insert = |host: &mut Session| *host.drive() = drive;
     let host = player.press("oy").unwrap().agree_with_host_after(insert).unwrap();
     assert_eq!(host.moves(), ["e2e4", "e7e5"]);
@@ -104,6 +105,6 @@ fn too_little_memory_gets_a_message() {
     let (start, mut small) = (program.label("boot").unwrap(), Small([0; _]));
     (start..).zip(program.extra("boot").unwrap()).for_each(|(at, &byte)| small.write(at, byte));
     let mut cpu = Cpu::new(start);
-    (0..10_000).for_each(|_| _ = cpu.step(&mut small).unwrap());
+    (0..10_000).for_each(|_| cpu.step(&mut small).unwrap());
     assert!(small.0[0x3B80..].windows(18).any(|words| words == b"FERRIC NEEDS 48 KB"));
 }

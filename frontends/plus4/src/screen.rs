@@ -9,7 +9,16 @@ unsafe extern "C" {
 
 // Beside multicolour cells, only the first eight hues can be a cell's own. Each has eight lights.
 const fn hue(number: u8) -> [u8; 8] {
-    [number, 0x10 | number, 0x20 | number, 0x30 | number, 0x40 | number, 0x50 | number, 0x60 | number, 0x70 | number]
+    [
+        number,
+        0x10 | number,
+        0x20 | number,
+        0x30 | number,
+        0x40 | number,
+        0x50 | number,
+        0x60 | number,
+        0x70 | number,
+    ]
 }
 const GREY: [u8; 8] = hue(1);
 const RED: [u8; 8] = hue(2);

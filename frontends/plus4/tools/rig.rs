@@ -109,7 +109,8 @@ impl Vice {
         /// `kernal.s` waits for this byte to be 1, to run what is in memory, or 2, to load it first.
         const ORDER: u16 = 0x0FF0;
         let mut launch = Launch::new(&["xplus4"], setup.has("ntsc"))?;
-        let source = format!("NTSC = {}\n{}", u8::from(setup.has("ntsc")), include_str!("kernal.s"));
+        let source =
+            format!("NTSC = {}\n{}", u8::from(setup.has("ntsc")), include_str!("kernal.s"));
         let config = Source::Text(include_str!("kernal.cfg"));
         let kernal = ferric_build::link(&[Source::Text(&source)], &config)?.bytes;
         let blank = vec![0; 0x4000];

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use ferric_core::{Engine, Limits, Position};
 use ferric_pgn::Games;
 
-use ferric_disk::store::read_at_most;
 use crate::printer::Printer;
+use ferric_disk::store::read_at_most;
 
 const USAGE: &str = "the form is `genfens N seed S book None`, or `book FILE.epd`";
 const BOOK_LIMIT: usize = 256 << 20;

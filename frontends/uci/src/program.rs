@@ -35,7 +35,7 @@ enum Task {
     },
     /// Print the game that was saved on a disk image, as PGN
     Export {
-        /// A disk image, such as a .d64, .d81, .po, .dsk or .atr, or a save's own file
+        /// A disk image, such as a .d64, .d81, .po, .dsk or .atr; a save's own file; or a folder of those
         image: std::path::PathBuf,
         /// Print every save, newest first
         #[arg(long)]

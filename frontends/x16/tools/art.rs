@@ -99,7 +99,8 @@ pub fn tiles(program: &Program) -> Result<(Vec<Tile>, Vec<u8>)> {
     let mut put = |at: usize, run: &[Tile]| tiles[at..][..run.len()].copy_from_slice(run);
     let is_inside = |at| (3..SIDE - 3).contains(&at);
     put(first("GROUND_TILE")?, &square(|x, y| drawn(GROUND, x, y)));
-    let with_cursor = |x, y| if is_inside(x) && is_inside(y) { drawn(GROUND, x, y) } else { CURSOR };
+    let with_cursor =
+        |x, y| if is_inside(x) && is_inside(y) { drawn(GROUND, x, y) } else { CURSOR };
     put(first("CURSOR_TILE")?, &square(with_cursor));
     put(first("BAR_TILE")?, &[tile(|_, _| WOOD)]);
     put(FIRST_GLYPH.into(), &Vec::from_iter((FIRST_GLYPH..).take(GLYPHS).map(letter)));

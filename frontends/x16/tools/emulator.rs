@@ -29,6 +29,8 @@ struct X16emu {
     display: String,
     /// What lets go of that which is held.
     release: Vec<String>,
+    /// Where the pointer was last put.
+    pointer: Option<[u16; 2]>,
     home: TempDir,
 }
 
@@ -40,10 +42,15 @@ impl X16emu {
         command.env("SDL_VIDEODRIVER", "x11").env("SDL_RENDER_DRIVER", "software");
         command.env("SDL_FRAMEBUFFER_ACCELERATION", "0").env("DISPLAY", &display);
         let card = file.parent().context("the file is in no folder")?;
-        command.args(["-sound", "none", "-dump", "R", "-fsroot"]).arg(card).arg("-startin").arg(card);
+        command
+            .args(["-sound", "none", "-dump", "R", "-fsroot"])
+            .arg(card)
+            .arg("-startin")
+            .arg(card);
         command.args(["-run", "-prg"]).arg(&file);
         let process = Process::start(command)?;
-        let emulator = Self { process, _xvfb: xvfb, display, release: Vec::new(), home };
+        let emulator =
+            Self { process, _xvfb: xvfb, display, release: Vec::new(), pointer: None, home };
         emulator.xdotool(&["search", "--sync", "--onlyvisible", "--name", "X16", "windowfocus"])?;
         Ok(Box::new(emulator))
     }
@@ -55,15 +62,33 @@ impl X16emu {
         Ok(())
     }
 
+    /// Moves the pointer in steps that are short enough for a PS/2 mouse.
+    fn glide(&mut self, to: [u16; 2]) -> Result<()> {
+        const STEPS: u16 = 12;
+        let from = self.pointer.replace(to).unwrap_or([320, 240]);
+        for step in 1..=STEPS {
+            let [x, y] = [0, 1].map(|at| (from[at] * (STEPS - step) + to[at] * step) / STEPS);
+            self.xdotool(&["mousemove", &x.to_string(), &y.to_string()])?;
+            self.run(5)?;
+        }
+        Ok(())
+    }
+
     /// Presses a key with Control, and gives what `read` finds in the file that this writes.
-    fn fetch<T>(&mut self, key: &str, ending: &str, read: impl Fn(&Path) -> Option<T>) -> Result<T> {
+    fn fetch<T>(
+        &mut self,
+        key: &str,
+        ending: &str,
+        read: impl Fn(&Path) -> Option<T>,
+    ) -> Result<T> {
         self.xdotool(&["key", "--delay", "40", &format!("ctrl+{key}")])?;
         let folder = self.home.path();
         let find = || -> Option<PathBuf> {
             let mut paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
             paths.find(|path| path.extension().is_some_and(|it| it == ending))
         };
-        let (found, file) = self.process.poll(|| find().and_then(|file| Some((read(&file)?, file))))?;
+        let (found, file) =
+            self.process.poll(|| find().and_then(|file| Some((read(&file)?, file))))?;
         fs::remove_file(file)?;
         Ok(found)
     }
@@ -85,11 +110,12 @@ impl Emulator for X16emu {
             None => return Ok(()),
             Some(Input::Stick(_)) => bail!("{PROGRAM} takes only a real pad"),
             Some(Input::Key(code @ key::SQUARE..)) => {
-                // The pointer follows the host's steps, so both are first driven into a corner.
-                for [x, y] in [[639, 479], [0, 0], super::pointed(code)] {
-                    self.xdotool(&["mousemove", &x.to_string(), &y.to_string()])?;
-                    self.run(20)?;
+                // The machine's pointer follows the host's steps, so both are first driven into a corner.
+                if self.pointer.is_none() {
+                    self.glide([639, 479])?;
+                    self.glide([0, 0])?;
                 }
+                self.glide(super::pointed(code))?;
                 self.release = vec!["mouseup".into(), "1".into()];
                 return self.xdotool(&["mousedown", "1"]);
             }

@@ -131,7 +131,9 @@ impl Kernal {
                 let Ok(bytes) = fs::read(self.path(&self.name)) else { return Ok(true) };
                 for (number, part) in (*bank..).zip(bytes.chunks(BANK_BYTES)) {
                     *bank = number;
-                    (banked(number, WINDOW)..).zip(part).try_for_each(|(cell, &it)| ram.set(cell, it))?;
+                    (banked(number, WINDOW)..)
+                        .zip(part)
+                        .try_for_each(|(cell, &it)| ram.set(cell, it))?;
                 }
             }
             0xE4 if self.current.is_none() => self.registers[0] = std::mem::take(&mut self.key),
@@ -154,10 +156,11 @@ impl Kernal {
         let (file, answer) = match (channel, order, mode) {
             _ if !self.folder.exists() => (File::Commands, "74,DRIVE NOT READY"),
             (COMMANDS, "", "") => (File::Commands, "00, OK"),
-            (COMMANDS, "S0", "") => {
-                _ = fs::remove_file(path);
-                (File::Commands, "01, FILES SCRATCHED")
-            }
+            // The DOS in the ROM gives 01 either way, and x16emu's own does this.
+            (COMMANDS, "S0", "") => match fs::remove_file(path) {
+                Ok(()) => (File::Commands, "01, FILES SCRATCHED"),
+                Err(_) => (File::Commands, "62,FILE NOT FOUND"),
+            },
             (_, "0", "S,W") if path.exists() => (File::Commands, "63,FILE EXISTS"),
             (_, "0", "S,W") => (File::Writing(path, Vec::new()), "00, OK"),
             (_, "0", "S,R") => match fs::read(path) {

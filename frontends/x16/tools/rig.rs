@@ -103,7 +103,9 @@ impl Model for X16 {
             Some(key @ ferric_game::key::SQUARE..) => {
                 (self.kernal.pointer, self.kernal.is_clicked) = (pointed(key), true);
             }
-            Some(key @ LEFT..=DOWN) => self.kernal.key = [0x9D, 0x1D, 0x91, 0x11][usize::from(key - 1)],
+            Some(key @ LEFT..=DOWN) => {
+                self.kernal.key = [0x9D, 0x1D, 0x91, 0x11][usize::from(key - 1)]
+            }
             Some(key) => self.kernal.key = key.to_ascii_uppercase(),
             None => {}
         }

@@ -15,7 +15,8 @@ fn start(file: &Path) -> Player<dyn Emulator> {
 
 /// Plays e4 by two clicks, and takes it back from the menu.
 fn check_mouse(player: &mut Player<dyn Emulator>) {
-    let host = player.press("p1").unwrap().press([SQUARE + 52, SQUARE + 36]).unwrap().agree_with_host();
+    let host =
+        player.press("p1").unwrap().press([SQUARE + 52, SQUARE + 36]).unwrap().agree_with_host();
     assert_eq!(host.unwrap().moves(), ["e2e4"]);
     let host = player.press([ROW + 10, ROW + 4, SQUARE]).unwrap().agree_with_host().unwrap();
     assert!(host.moves().is_empty() && host.panel().contains("? Help"), "{}", host.panel());

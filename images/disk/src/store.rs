@@ -33,7 +33,8 @@ impl Store {
         // A card's names have no case, and may be shown in either.
         let mut names = Vec::new();
         for entry in fs::read_dir(path)? {
-            let (entry, upper) = entry.map(|it| (it.path(), it.file_name().to_ascii_uppercase()))?;
+            let (entry, upper) =
+                entry.map(|it| (it.path(), it.file_name().to_ascii_uppercase()))?;
             names.extend(upper.into_string().ok().map(|name| (name, entry)));
         }
         names.sort();

@@ -47,7 +47,10 @@ fn fault(machine: &Description) -> Option<String> {
         if files[..index].iter().any(|other| other.extension == file.extension) {
             return Some(format!("two files end in .{}", file.extension));
         }
-        if !rig.rare_emulator && !file.beside && rig.trials.iter().all(|trial| trial.file != file.extension) {
+        if !rig.rare_emulator
+            && !file.beside
+            && rig.trials.iter().all(|trial| trial.file != file.extension)
+        {
             return Some(format!("no trial starts the .{} file; add one", file.extension));
         }
     }

@@ -108,8 +108,13 @@ pub fn prepare(checkout: &Checkout, options: &Options) -> Result<Plan> {
         done: false,
     };
     if !options.dry_run && plan.obstacles.is_empty() {
-        // The version goes last: it makes cargo build every tool again.
-        edits.sort_by_key(|edit| matches!(edit, Edit::Write(..) | Edit::Lock));
+        // The version goes late, since it makes cargo build every tool again. The screenshots show
+        // it, and the ratings.
+        edits.sort_by_key(|edit| match edit {
+            Edit::FirstKey | Edit::Figures(_) => 0,
+            Edit::Write(..) | Edit::Lock => 1,
+            Edit::Screenshots(_) => 2,
+        });
         for edit in edits {
             plan.written.extend(edit.make(checkout, options, &image, &tools)?);
         }

@@ -111,7 +111,8 @@ impl Computer {
         let deadline = self.cpu.cycles + LONGEST_WAIT;
         while !is_done(self) {
             let (at, before) = (self.cpu.pc, self.cpu.cycles);
-            let is_engine = matches!(self.board.model.place(at), Place::Ram(cell) if self.is_engine[cell]);
+            let is_engine =
+                matches!(self.board.model.place(at), Place::Ram(cell) if self.is_engine[cell]);
             if let Err(error) = self.cpu.step(&mut self.board) {
                 ensure!(self.board.model.skips(error.opcode), error);
                 self.cpu.pc += 1;

@@ -44,7 +44,7 @@ impl Core {
 
     /// Sets each floppy drive's write-protect switch. File permissions would not bind root.
     pub fn protect(&mut self) -> Result<()> {
-            let cover_notch = "for _, device in pairs(machine.devices) do \
+        let cover_notch = "for _, device in pairs(machine.devices) do \
                 for name, item in pairs(device.items) do \
                 if name:find('wpt$') then emu.item(item):write(0, 1) end end end";
         self.ask(cover_notch, "0").map(drop)

@@ -43,7 +43,8 @@ impl Launch {
     /// Puts `disk` in a virtual drive, which has no processor and so needs no ROM.
     pub fn insert(&mut self, disk: &Path, drive: u8, protected: bool) -> Result<()> {
         let mut help = process::command(self.programs, self.home.path())?;
-        let (help, command) = (help.args(["-console", "-help"]).output()?.stdout, &mut self.command);
+        let (help, command) =
+            (help.args(["-console", "-help"]).output()?.stdout, &mut self.command);
         command.arg(virtual_drive_option(&String::from_utf8_lossy(&help), drive)?);
         command.arg(format!("+drive{drive}truedrive"));
         command.arg(format!("-attach{drive}{}", if protected { "ro" } else { "rw" }));

@@ -161,7 +161,10 @@ pub trait Reader {
 }
 
 /// Goes through the menus and the help, and checks that the screen says what the host's does.
-pub fn check_texts<E: Emulator + ?Sized, R: Reader>(player: &mut Player<E>, read: impl Fn(&mut E) -> R) {
+pub fn check_texts<E: Emulator + ?Sized, R: Reader>(
+    player: &mut Player<E>,
+    read: impl Fn(&mut E) -> R,
+) {
     let steps: [(&str, Range<u8>); 7] = [
         ("", PANEL..COLUMNS),
         ("?", 0..COLUMNS),
