@@ -4,7 +4,7 @@ use std::fs;
 
 use ferric_game::Disk;
 use ferric_game::host::Session;
-use ferric_rig::boot::{Emulator, Player};
+use ferric_rig::boot::{Emulator, Input, Player};
 use ferric_rig::{Bus, Cpu};
 
 use crate::support::{self, Reader, image, scratch};
@@ -49,6 +49,14 @@ fn a_save_loads_after_a_reset() {
     let insert = |host: &mut Session| *host.drive() = drive;
     let host = player.press("oy").unwrap().agree_with_host_after(insert).unwrap();
     assert_eq!(host.moves(), ["e2e4", "e7e5"]);
+}
+
+#[test]
+fn quitting_boots_the_disk_again() {
+    let mut player = start(&[]);
+    player.press("q").unwrap().emulator.press(Input::Key(b'y')).unwrap();
+    let probe = image("oric").program.label("ferric_probe").unwrap();
+    Player::new(player.emulator, probe).unwrap().press("p1e4").unwrap().agree_with_host().unwrap();
 }
 
 #[test]

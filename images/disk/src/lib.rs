@@ -65,7 +65,9 @@ pub enum Error {
     #[error("{0}")]
     Layout(&'static str),
     /// The bytes are not a disk image of a known kind.
-    #[error("not a disk image; give the unpacked .d64, .d81, .po, .dsk or .atr that you saved on")]
+    #[error(
+        "not a disk image; give the unpacked .d64, .d81, .po, .dsk or .atr that you saved on, or the folder of the saves"
+    )]
     UnknownImage,
     /// The file is of a kind that holds more than a disk's sectors.
     #[error("this is {0}, which Ferric cannot read; convert or unpack it to a plain {1} first")]

@@ -21,7 +21,7 @@ pub struct Description {
     pub id: String,
     /// What its owners call it.
     pub name: String,
-    /// Its place in lists of machines, lowest first.
+    /// Its place in lists of machines, lowest first. Reports have such a list, so a new one goes last.
     pub order: u32,
     /// Which models the program runs on, in a sentence.
     pub needs: String,

@@ -43,11 +43,20 @@ fn forget_the_ataris_speed(report: &mut Value) {
     }
 }
 
+/// Machines that came later follow its four, which keep their places.
+fn forget_later_machines(report: &mut Value) {
+    for level in report.get_mut("levels").and_then(Value::as_array_mut).into_iter().flatten() {
+        level["cost"]["machines"].as_array_mut().expect("it lists machines").truncate(4);
+    }
+}
+
 #[test]
 fn each_journal_merges_to_its_report_and_games() -> Result<()> {
     let scratch = scratch()?;
     for run in ["match", "forfeits", "mock-match", "ladder"] {
-        let report = scratch.json(&format!("ferric-arena merge {run}.jsonl --pgn merged.pgn"))?;
+        let mut report =
+            scratch.json(&format!("ferric-arena merge {run}.jsonl --pgn merged.pgn"))?;
+        forget_later_machines(&mut report);
         let mut stored = stored_json(&format!("arena/{run}.json"));
         forget_the_ataris_speed(&mut stored);
         assert_nothing_lost(&stored, &report);
