@@ -110,6 +110,21 @@ impl Cost {
             machines: machines.iter().map(time).collect(),
         })
     }
+
+    /// What the report says if it is not within the budget. An estimate is called one.
+    pub(super) fn overrun(&self, level: u8, budget: u64) -> Option<String> {
+        // The price was rounded by at most half a cycle.
+        let estimate = self.max_nodes * self.cycles_per_node;
+        let is_estimate = self.max_cycles.abs_diff(estimate) <= self.max_nodes.div_ceil(2);
+        (!self.within_budget).then(|| match self.mean_cycles <= budget && is_estimate {
+            true => format!(
+                "Level {level}'s largest search may be over four budgets: at the mean price of a \
+                 node it comes to {:.1}M cycles. A search of cheap nodes takes less.",
+                self.max_cycles as f64 / 1e6
+            ),
+            false => format!("Level {level} went over its budget of cycles."),
+        })
+    }
 }
 
 /// Repeats Ferric's early searches of a pair on the 6502, and notes their costs in it.
@@ -152,4 +167,32 @@ pub(super) fn simulate(
         Ok(())
     })?;
     Ok(costs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overrun_that_is_only_estimated_is_not_told_as_a_fact() {
+        let overrun = |mean_cycles, max_cycles| {
+            let cost = Cost {
+                moves: 9,
+                mean_nodes: 10,
+                max_nodes: 90,
+                simulated_moves: 1,
+                priced_at_level: 1,
+                cycles_per_node: 50,
+                mean_cycles,
+                max_cycles,
+                within_budget: false,
+                machines: Vec::new(),
+            };
+            cost.overrun(1, 1000).unwrap()
+        };
+        assert!(overrun(500, 4510).contains("may be"));
+        assert!(
+            overrun(500, 6000).contains("went over") && overrun(1001, 4510).contains("went over")
+        );
+    }
 }

@@ -89,10 +89,8 @@ impl Ladder<'_> {
                 self.stockfish.name
             ));
         }
-        for Level { level, cost, rungs, .. } in levels {
-            if cost.as_ref().is_some_and(|cost| !cost.within_budget) {
-                notes.push(format!("Level {level} went over its budget of cycles."));
-            }
+        for Level { level, budget_cycles, cost, rungs, .. } in levels {
+            notes.extend(cost.as_ref().and_then(|cost| cost.overrun(*level, *budget_cycles)));
             let faults = rungs.iter().flat_map(|rung| &rung.tally.faults);
             notes.extend(faults.map(|fault| format!("{fault}.")));
         }
