@@ -118,7 +118,9 @@ conda_client() { command -v micromamba || command -v mamba || command -v conda; 
 from_conda() {
   say "installing ${*: -1} from conda-forge in $1"
   rm -rf "$1"
-  "$(conda_client)" create -y -q -p "$1" -c conda-forge "${@:2}"
+  # With -q, micromamba hides its errors too.
+  "$(conda_client)" create -y -q -p "$1" -c conda-forge "${@:2}" ||
+    die "that failed. To see why, run: $(conda_client) create -p $1 -c conda-forge ${*:2}"
 }
 
 # The maker's own build for Linux, checked against the sum that is published beside it.
