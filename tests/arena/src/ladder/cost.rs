@@ -116,14 +116,23 @@ impl Cost {
         // The price was rounded by at most half a cycle.
         let estimate = self.max_nodes * self.cycles_per_node;
         let is_estimate = self.max_cycles.abs_diff(estimate) <= self.max_nodes.div_ceil(2);
-        (!self.within_budget).then(|| match self.mean_cycles <= budget && is_estimate {
-            true => format!(
+        if self.within_budget {
+            None
+        } else if self.priced_at_level != level {
+            Some(format!(
+                "Level {level} may be over its budget, by the price of a node at level {}. The full \
+                 ladder measures its own.",
+                self.priced_at_level
+            ))
+        } else if self.mean_cycles <= budget && is_estimate {
+            Some(format!(
                 "Level {level}'s largest search may be over four budgets: at the mean price of a \
                  node it comes to {:.1}M cycles. A search of cheap nodes takes less.",
                 self.max_cycles as f64 / 1e6
-            ),
-            false => format!("Level {level} went over its budget of cycles."),
-        })
+            ))
+        } else {
+            Some(format!("Level {level} went over its budget of cycles."))
+        }
     }
 }
 
@@ -175,7 +184,7 @@ mod tests {
 
     #[test]
     fn an_overrun_that_is_only_estimated_is_not_told_as_a_fact() {
-        let overrun = |mean_cycles, max_cycles| {
+        let at_level = |level, mean_cycles, max_cycles| {
             let cost = Cost {
                 moves: 9,
                 mean_nodes: 10,
@@ -188,8 +197,10 @@ mod tests {
                 within_budget: false,
                 machines: Vec::new(),
             };
-            cost.overrun(1, 1000).unwrap()
+            cost.overrun(level, 1000).unwrap()
         };
+        assert!(at_level(2, 1001, 4510).contains("may be"));
+        let overrun = |mean_cycles, max_cycles| at_level(1, mean_cycles, max_cycles);
         assert!(overrun(500, 4510).contains("may be"));
         assert!(
             overrun(500, 6000).contains("went over") && overrun(1001, 4510).contains("went over")
