@@ -9,6 +9,7 @@ mod art;
 
 use ferric_core::Clue;
 use ferric_game::{Disk, Ink, Look, Platform, SaveBuffer, Sound};
+use ferric_kit::{dos::PEEK, look_bits};
 
 unsafe extern "C" {
     safe fn apple_clear();
@@ -25,9 +26,6 @@ unsafe extern "C" {
     static mut apple_palette: u8;
     static mut ferric_window: u8;
 }
-
-/// The task of the transfer that follows reading and writing.
-const PEEK: u8 = 2;
 
 /// The clock's units, of 64 cycles, in one of the search's units of work.
 const WORK_UNITS: u16 = 16;
@@ -67,12 +65,8 @@ impl Platform for Apple2 {
     }
 
     fn square(&mut self, place: u8, look: Look, tally: u8) {
-        let look = look.role()
-            | u8::from(look.is_black()) << 3
-            | look.mark() << 4
-            | u8::from(look.has_cursor()) << 7;
         // SAFETY: the game draws only the 64 places.
-        unsafe { apple_square(place, look, tally) }
+        unsafe { apple_square(place, look_bits(look), tally) }
     }
 
     fn key(&mut self) -> u8 {
